@@ -1,0 +1,144 @@
+#include "demoforge/core/settings.h"
+
+#include <toml++/toml.h>
+
+#include <cmath>
+#include <sstream>
+
+#include "demoforge/core/error.h"
+#include "demoforge/core/files.h"
+#include "demoforge/core/json.h"
+#include "demoforge/core/text.h"
+
+namespace demoforge {
+namespace {
+
+constexpr uint64_t kMaxSettingsBytes = kMiB;
+constexpr int kMaxKeyDepth = 1000;
+
+Json convert(const toml::node& node, const std::string& source, const std::string& key, int depth) {
+  if (depth > kMaxNesting) throw InputError("{}: nested over {} deep", source, kMaxNesting);
+  if (const toml::table* table = node.as_table()) {
+    Json object = Json::object();
+    for (const auto& [spelling, child] : *table) {
+      const std::string name = ascii_lower(spelling.str());
+      if (object.contains(name)) {
+        throw InputError("{}: {}: given twice, in different case", source, dotted(key, name));
+      }
+      object[name] = convert(child, source, dotted(key, name), depth + 1);
+    }
+    return object;
+  }
+  if (const toml::array* array = node.as_array()) {
+    Json list = Json::array();
+    for (const toml::node& child : *array) list.push_back(convert(child, source, key, depth + 1));
+    return list;
+  }
+  if (const auto* text = node.as_string()) return text->get();
+  if (const auto* whole = node.as_integer()) return whole->get();
+  if (const auto* flag = node.as_boolean()) return flag->get();
+  if (const auto* number = node.as_floating_point()) {
+    if (!std::isfinite(number->get())) throw InputError("{}: {}: not a finite number", source, key);
+    return number->get();
+  }
+  std::ostringstream date;
+  date << toml::node_view<const toml::node>(node);
+  return date.str();
+}
+
+// toml++ limits nested values, but recurses without limit over the parts of a dotted key.
+void refuse_deep_keys(std::string_view text, const std::string& source) {
+  int parts = 0;
+  for (const char c : text) {
+    if (c == '\n' || c == ',') parts = 0;
+    if (c == '.' && ++parts > kMaxKeyDepth) {
+      throw InputError("{}: nested over {} deep", source, kMaxNesting);
+    }
+  }
+}
+
+Json parse_override(const std::string& text, const Json& schema, const std::string& source) {
+  const bool wants_text = allows_type(schema, "string");
+  Json value;
+  try {
+    value = parse_toml("value = " + text, source).at("value");
+  } catch (const InputError&) {
+    if (wants_text) return text;
+    throw InputError("{}: '{}' is not a TOML value", source, shorten(text));
+  }
+  const bool fits = value.is_string() || (value.is_array() && allows_type(schema, "array")) ||
+                    (value.is_number() && allows_type(schema, "integer"));
+  return wants_text && !fits ? Json(text) : value;
+}
+
+void normalize(Json& value, const Json& schema) {
+  if (value.is_object()) {
+    const Json properties = schema.value("properties", Json::object());
+    for (const auto& item : properties.items()) {
+      if (item.value().contains("default")) value.emplace(item.key(), item.value()["default"]);
+    }
+    for (const auto& item : value.items()) {
+      if (const Json* member = member_schema(schema, item.key())) normalize(item.value(), *member);
+    }
+  } else if (value.is_array() && schema.contains("items")) {
+    for (Json& item : value) normalize(item, schema["items"]);
+  } else if (value.is_string() && schema.contains("enum")) {
+    value = ascii_lower(value.get<std::string>());
+  } else if (value.is_number() && allows_type(schema, "number")) {
+    value = value.get<double>() + 0.0;  // the sum turns -0 into 0
+  } else if (value.is_number_float() && allows_type(schema, "integer")) {
+    const double number = value;
+    if (std::abs(number) < 0x1p53 && number == std::floor(number)) value = std::llround(number);
+  }
+}
+
+}  // namespace
+
+Json parse_toml(std::string_view text, const std::string& source) {
+  refuse_deep_keys(text, source);
+  try {
+    return convert(toml::parse(text), source, "", 0);
+  } catch (const toml::parse_error& error) {
+    throw InputError("{}: line {}: not valid TOML in UTF-8: {}", source, error.source().begin.line,
+                     error.description());
+  }
+}
+
+Json read_toml(const fs::path& path) {
+  return parse_toml(read_input_file(path, kMaxSettingsBytes), path.string());
+}
+
+std::string apply_override(Json& settings, std::string_view assignment, const Json& schema) {
+  const size_t equals = assignment.find('=');
+  if (equals == std::string_view::npos) {
+    throw InputError("--set {}: expected KEY=VALUE", shorten(assignment));
+  }
+  decode_utf8(assignment);
+  std::string key = ascii_lower(assignment.substr(0, equals));
+  const std::string source = "--set " + shorten(key);
+  const std::vector<std::string> names = split(key, '.');
+  if (names.size() > kMaxNesting) throw InputError("{}: nested over {} deep", source, kMaxNesting);
+
+  // An unknown key is stored as text, for validation to name.
+  const Json text_schema = {{"type", "string"}};
+  const Json* key_schema = &schema;
+  Json* slot = &settings;
+  for (const std::string& name : names) {
+    if (!slot->is_object() && !slot->is_null()) {
+      throw InputError("{}: what comes before '{}' is not a table", source, name);
+    }
+    key_schema = member_schema(*key_schema, name);
+    if (key_schema == nullptr) key_schema = &text_schema;
+    slot = &(*slot)[name];
+  }
+  *slot = parse_override(std::string(assignment.substr(equals + 1)), *key_schema, source);
+  return key;
+}
+
+Json resolve_settings(Json settings, const Schema& schema, std::string_view source) {
+  normalize(settings, schema.document());
+  if (const auto fault = schema.find_fault(settings)) throw InputError("{}: {}", source, *fault);
+  return settings;
+}
+
+}  // namespace demoforge
