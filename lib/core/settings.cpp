@@ -8,6 +8,7 @@
 #include "demoforge/core/error.h"
 #include "demoforge/core/files.h"
 #include "demoforge/core/json.h"
+#include "demoforge/core/resources.h"
 #include "demoforge/core/text.h"
 
 namespace demoforge {
@@ -92,29 +93,24 @@ void normalize(Json& value, const Json& schema) {
   }
 }
 
-}  // namespace
-
-Json parse_toml(std::string_view text, const std::string& source) {
-  refuse_deep_keys(text, source);
-  try {
-    return convert(toml::parse(text), source, "", 0);
-  } catch (const toml::parse_error& error) {
-    throw InputError("{}: line {}: not valid TOML in UTF-8: {}", source, error.source().begin.line,
-                     error.description());
+// Text without a dot or a slash is left alone unless it exists, since it may be a built-in name.
+void anchor_paths(Json& value) {
+  for (Json& item : value) {  // a lone value is a list of one
+    if (!item.is_string()) continue;
+    const std::string text = item;
+    if (text.find_first_of("./") != std::string::npos || fs::exists(text)) {
+      item = fs::absolute(text).string();
+    }
   }
 }
 
-Json read_toml(const fs::path& path) {
-  return parse_toml(read_input_file(path, kMaxSettingsBytes), path.string());
-}
-
-std::string apply_override(Json& settings, std::string_view assignment, const Json& schema) {
+void apply_override(Json& settings, std::string_view assignment, const Json& schema) {
   const size_t equals = assignment.find('=');
   if (equals == std::string_view::npos) {
     throw InputError("--set {}: expected KEY=VALUE", shorten(assignment));
   }
   decode_utf8(assignment);
-  std::string key = ascii_lower(assignment.substr(0, equals));
+  const std::string key = ascii_lower(assignment.substr(0, equals));
   const std::string source = "--set " + shorten(key);
   const std::vector<std::string> names = split(key, '.');
   if (names.size() > kMaxNesting) throw InputError("{}: nested over {} deep", source, kMaxNesting);
@@ -132,7 +128,45 @@ std::string apply_override(Json& settings, std::string_view assignment, const Js
     slot = &(*slot)[name];
   }
   *slot = parse_override(std::string(assignment.substr(equals + 1)), *key_schema, source);
-  return key;
+  if (key_schema->value("x-path", false)) anchor_paths(*slot);
+}
+
+}  // namespace
+
+Json parse_toml(std::string_view text, const std::string& source) {
+  refuse_deep_keys(text, source);
+  try {
+    return convert(toml::parse(text), source, "", 0);
+  } catch (const toml::parse_error& error) {
+    throw InputError("{}: line {}: not valid TOML in UTF-8: {}", source, error.source().begin.line,
+                     error.description());
+  }
+}
+
+Json read_toml(const fs::path& path) {
+  return parse_toml(read_input_file(path, kMaxSettingsBytes), path.string());
+}
+
+NamedSettings read_named_settings(const std::string& file_or_name,
+                                  std::string_view built_in_folder) {
+  const fs::path path = file_or_name;
+  // A folder of that name is likely the output of an earlier run.
+  const bool is_file = fs::exists(path) && !fs::is_directory(path);
+  if (is_file || path.has_parent_path() || path.has_extension()) {
+    return {read_toml(path), path.parent_path()};
+  }
+  const std::vector<std::string> names = resource_names(built_in_folder);
+  const std::string name = ascii_lower(file_or_name);
+  if (std::ranges::find(names, name) == names.end()) {
+    throw InputError("{}: neither a file nor built in; the built-in ones are {}", file_or_name,
+                     join(names));
+  }
+  return {parse_toml(resource(fmt::format("{}/{}.toml", built_in_folder, name)), name), {}};
+}
+
+void apply_overrides(Json& settings, const std::vector<std::string>& assignments,
+                     const Json& schema) {
+  for (const std::string& assignment : assignments) apply_override(settings, assignment, schema);
 }
 
 Json resolve_settings(Json settings, const Schema& schema, std::string_view source) {

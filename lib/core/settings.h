@@ -3,8 +3,9 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "demoforge/core/json_fwd.h"
+#include "demoforge/core/json.h"
 #include "demoforge/core/schema.h"
 
 // The files that users write: pipelines and locks. Everything here throws InputError.
@@ -14,9 +15,19 @@ namespace demoforge {
 Json parse_toml(std::string_view text, const std::string& source);
 Json read_toml(const std::filesystem::path& path);
 
-// Applies "dotted.key=VALUE". VALUE is TOML, or plain text where the schema wants text.
-// Returns the key.
-std::string apply_override(Json& settings, std::string_view assignment, const Json& schema);
+struct NamedSettings {
+  Json settings;
+  std::filesystem::path folder;  // where its relative paths start
+};
+
+// A TOML file, or else one that is compiled in under `built_in_folder`.
+NamedSettings read_named_settings(const std::string& file_or_name,
+                                  std::string_view built_in_folder);
+
+// Applies each "dotted.key=VALUE". VALUE is TOML, or plain text where the schema wants text. A file
+// that such a value names is found from the working folder, not from the settings' own.
+void apply_overrides(Json& settings, const std::vector<std::string>& assignments,
+                     const Json& schema);
 
 // Adds defaults, gives equal values one spelling (4 and 4.0, "TAR" and "tar"), and validates.
 Json resolve_settings(Json settings, const Schema& schema, std::string_view source);

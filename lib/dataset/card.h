@@ -1,0 +1,10 @@
+#pragma once
+
+#include "demoforge/dataset/task.h"
+
+namespace demoforge::dataset {
+
+// A release's README.md, from a manifest that has its totals.
+std::string format_card(const Json& manifest, const Task& task);
+
+}  // namespace demoforge::dataset
