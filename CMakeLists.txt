@@ -18,7 +18,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # A fused multiply-add rounds differently, which would tie releases to an instruction set.
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow
                     -Wno-missing-field-initializers)
-add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)  # GCC 12 misfires on std::string
+# GCC 12 misfires on std::string and std::vector.
+add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow>")
 if(DEMOFORGE_SANITIZE)
   add_compile_options(-fsanitize=${DEMOFORGE_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
@@ -32,5 +33,9 @@ include(cmake/Dependencies.cmake)
 include(cmake/Libraries.cmake)
 
 add_subdirectory(lib/core)
+add_subdirectory(lib/dataset)
 add_subdirectory(lib/glyph)
 add_subdirectory(lib/push)
+add_subdirectory(lib/tasks)
+add_subdirectory(tools)
+add_subdirectory(benchmarks)

@@ -50,10 +50,14 @@ constexpr FT_Outline_Funcs kFlattener = {
           return 0;
         },
     .line_to = [](const FT_Vector* to, void* user) { return add_curve(user, {to}); },
-    .conic_to = [](const FT_Vector* control, const FT_Vector* to,
-                   void* user) { return add_curve(user, {control, to}); },
-    .cubic_to = [](const FT_Vector* first, const FT_Vector* second, const FT_Vector* to,
-                   void* user) { return add_curve(user, {first, second, to}); },
+    .conic_to =
+        [](const FT_Vector* control, const FT_Vector* to, void* user) {
+          return add_curve(user, {control, to});
+        },
+    .cubic_to =
+        [](const FT_Vector* first, const FT_Vector* second, const FT_Vector* to, void* user) {
+          return add_curve(user, {first, second, to});
+        },
     .shift = kDoubling,
     .delta = 0};
 

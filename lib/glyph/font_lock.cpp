@@ -47,9 +47,8 @@ std::vector<fs::path> installed_files_named(const fs::path& name) {
   std::vector<fs::path> found;
   for (const fs::path& folder : font_folders()) {
     std::error_code absent;
-    for (const fs::directory_entry& entry :
-         fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied,
-                                          absent)) {
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(
+             folder, fs::directory_options::skip_permission_denied, absent)) {
       if (entry.path().filename() == name) found.push_back(entry.path());
     }
   }
@@ -120,9 +119,9 @@ std::string file_sha256(const Font& font) {
 LockedFont lock_font(const Font& font, LockedFont entry) {
   const fs::path folder = fs::absolute(entry.lock_path).parent_path();
   FontLocation location = font.location();
-  const bool installed =
-      std::ranges::any_of(installed_files_named(location.file.filename()),
-                          [&](const fs::path& path) { return fs::equivalent(path, location.file); });
+  const bool installed = std::ranges::any_of(
+      installed_files_named(location.file.filename()),
+      [&](const fs::path& path) { return fs::equivalent(path, location.file); });
   location.file = installed ? location.file.filename() : fs::relative(location.file, folder);
   entry.name = ascii_lower(entry.name);
   entry.file = location.to_string();

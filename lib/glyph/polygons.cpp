@@ -1,9 +1,9 @@
 #include "demoforge/glyph/polygons.h"
 
 #include <geos_c.h>
+#include <polyclipping/clipper.hpp>
 
 #include <functional>
-#include <polyclipping/clipper.hpp>
 #include <tuple>
 
 #include "demoforge/core/error.h"
@@ -99,7 +99,8 @@ std::vector<Polygon> fill_non_zero(const Contours& contours) {
   ClipperLib::Clipper clipper(ClipperLib::ioStrictlySimple);
   for (const Loop& contour : contours) {
     ClipperLib::Path path;
-    for (const Vec2 point : contour) path.emplace_back(std::llround(point.x), std::llround(point.y));
+    for (const Vec2 point : contour)
+      path.emplace_back(std::llround(point.x), std::llround(point.y));
     clipper.AddPath(path, ClipperLib::ptSubject, true);
   }
   ClipperLib::PolyTree tree;

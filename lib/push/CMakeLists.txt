@@ -1,6 +1,8 @@
 demoforge_library(push
-  box2d_world.cpp chipmunk_world.cpp planner.cpp reference_planner.cpp start.cpp world.cpp
+  benchmark.cpp body_store.cpp box2d_world.cpp checks.cpp chipmunk_world.cpp demonstrate.cpp environment.cpp
+  glyph_set.cpp original_layout.cpp plan.cpp planner.cpp raster.cpp record.cpp
+  reference_planner.cpp renderer.cpp replayer.cpp rules.cpp start.cpp task.cpp world.cpp
   fast/kernel.cpp fast/objective.cpp fast/planner.cpp fast/roadmap.cpp fast/surface_field.cpp)
 target_link_libraries(demoforge_push
-  PUBLIC demoforge::glyph
+  PUBLIC demoforge::dataset demoforge::glyph
   PRIVATE box2d::box2d ${CHIPMUNK_LIBRARY} PkgConfig::highway)

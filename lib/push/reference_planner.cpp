@@ -139,7 +139,8 @@ class ReferencePlanner final : public Planner {
   }
 
   static std::vector<Vec2> push_targets(Vec2 from, Vec2 direction, double length_px) {
-    const int steps = std::max(kMinRampSteps, static_cast<int>(std::ceil(length_px / kRampPxPerStep)));
+    const int steps =
+        std::max(kMinRampSteps, static_cast<int>(std::ceil(length_px / kRampPxPerStep)));
     std::vector<Vec2> targets;
     for (int i = 1; i <= steps + kHoldSteps; ++i) {
       targets.push_back(from + direction * (length_px * std::min(i, steps) / steps));

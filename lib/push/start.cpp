@@ -20,8 +20,9 @@ Pose sample_position(const glyph::Body& body, double angle, Random& random) {
 }  // namespace
 
 Start sample_start(const Shape& shape, const Rules& rules, const GoalChoice& goal, Random& random) {
-  const double goal_angle = goal.degrees ? portable::wrap_angle(*goal.degrees * (portable::kPi / 180))
-                                         : random.uniform(0, portable::kTwoPi);
+  const double goal_angle = goal.degrees
+                                ? portable::wrap_angle(*goal.degrees * (portable::kPi / 180))
+                                : random.uniform(0, portable::kTwoPi);
   Start start;
   start.goal = goal.anywhere ? sample_position(shape.body, goal_angle, random)
                              : Pose{kArenaCentre, goal_angle};

@@ -130,9 +130,9 @@ class Model {
     const V2 local = unrotate(arm, m.rotation);
     const V zero = all(0);
     const V2 pixel = clamp(local - field_low_, {zero, zero}, field_size_);
-    const auto cell = hn::ConvertTo(
-        hn::RebindToSigned<Floats>(),
-        (hn::Floor(pixel.y) * field_width_ + hn::Floor(pixel.x)) * all(3));
+    const auto cell =
+        hn::ConvertTo(hn::RebindToSigned<Floats>(),
+                      (hn::Floor(pixel.y) * field_width_ + hn::Floor(pixel.x)) * all(3));
     const V2 local_normal = {hn::GatherIndex(Floats(), cells_, cell),
                              hn::GatherIndex(Floats(), cells_ + 1, cell)};
     const V gap = dot(local_normal, local) + hn::GatherIndex(Floats(), cells_ + 2, cell) - radius_;

@@ -58,7 +58,7 @@ Rotation turned(Rotation from, double radians) {
 struct FastPlanner::Situation {
   const State& state;
   Frame frame;
-  Vec2 pusher;  // in the glyph's frame
+  Vec2 pusher;   // in the glyph's frame
   Vec2 carried;  // the velocity of the glyph's frame at the pusher, in that frame
   Vec2 heading;  // the pusher's velocity within that frame
   double gap_px;
@@ -121,8 +121,8 @@ Pose FastPlanner::rest_pose(const State& state) const {
 Action FastPlanner::act(const State& state, const Pose& goal) const {
   Situation now{.state = state, .frame = Frame(state.glyph), .rest = rest_pose(state)};
   now.pusher = now.frame.to_local(state.pusher);
-  now.carried = now.frame.rotation.undo(state.glyph_velocity) +
-                perpendicular(now.pusher) * state.glyph_spin;
+  now.carried =
+      now.frame.rotation.undo(state.glyph_velocity) + perpendicular(now.pusher) * state.glyph_spin;
   now.heading = now.frame.rotation.undo(state.pusher_velocity) - now.carried;
   now.gap_px = field_.distance_px(now.pusher) - rules_.physics.pusher_radius_px;
   now.goal = metric_.nearest_goal(goal, now.rest.angle);
@@ -135,8 +135,9 @@ Action FastPlanner::act(const State& state, const Pose& goal) const {
   }
   now.objective = metric_.objective(now.goal, now.rest.angle);
   now.value = value_of(now.objective, error);
-  now.top_aim_px = std::min(
-      tuning_.top_aim_px, tuning_.least_aim_px + tuning_.aim_per_error * metric_.distance_px(error));
+  now.top_aim_px =
+      std::min(tuning_.top_aim_px,
+               tuning_.least_aim_px + tuning_.aim_per_error * metric_.distance_px(error));
   return action_towards(state.pusher + now.frame.rotation.apply(choose_aim(now)));
 }
 
@@ -203,12 +204,14 @@ FastPlanner::Push FastPlanner::best_push(const Situation& now, Vec2 normal, doub
     const size_t lane = std::ranges::max_element(rates) - rates.begin();
     if (rates[lane] <= best.rate) continue;
     const Vec2 push = {pushes[speed].aim_x[lane], pushes[speed].aim_y[lane]};
-    best = {rates[lane], cap_length(push - normal * (gap_px * tuning_.closing_gain), tuning_.travel_aim_px)};
+    best = {rates[lane],
+            cap_length(push - normal * (gap_px * tuning_.closing_gain), tuning_.travel_aim_px)};
   }
   return best;
 }
 
-FastPlanner::Destination FastPlanner::best_destination(const Situation& now, const Routes& routes) const {
+FastPlanner::Destination FastPlanner::best_destination(const Situation& now,
+                                                       const Routes& routes) const {
   const State& state = now.state;
   const std::vector<Contact>& contacts = roadmap_.contacts();
 
@@ -219,7 +222,8 @@ FastPlanner::Destination FastPlanner::best_destination(const Situation& now, con
     ++fastest;
   }
 
-  const double px_per_step = rules_.physics.max_speed_px_s * tuning_.travel_speed_share / kControlHz;
+  const double px_per_step =
+      rules_.physics.max_speed_px_s * tuning_.travel_speed_share / kControlHz;
   const double coast_steps = coast_seconds_ * kControlHz;
   const Vec2 coast = now.frame.rotation.undo(now.rest.position - state.glyph.position);
   const double coast_turn = now.rest.angle - state.glyph.angle;
@@ -247,7 +251,8 @@ FastPlanner::Destination FastPlanner::best_destination(const Situation& now, con
         {&contact_outcomes_[first / kBlockLanes][fastest * kContactDirections],
          kSpeeds * kContactDirections, kContactSpeedsTried * kContactDirections, kHorizonSteps});
     for (size_t lane = 0; lane < lanes; ++lane) {
-      if (rates[lane] <= best.rate || routes.length_px[first + lane] >= Routes::kUnreachable) continue;
+      if (rates[lane] <= best.rate || routes.length_px[first + lane] >= Routes::kUnreachable)
+        continue;
       best = {rates[lane], static_cast<int>(first + lane)};
     }
   }

@@ -1,0 +1,2 @@
+demoforge_library(tasks registry.cpp)
+target_link_libraries(demoforge_tasks PUBLIC demoforge::push)
