@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(demoforge VERSION 0.1.0 LANGUAGES C CXX)  # FindHDF5 needs C
 
 option(DEMOFORGE_TESTS "Build the tests" OFF)
+option(DEMOFORGE_TRAINER "Build demoforge-train (needs libtorch)" ON)
 option(DEMOFORGE_FUZZERS "Build the libFuzzer targets (needs Clang)" OFF)
 set(DEMOFORGE_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
 
@@ -37,5 +38,9 @@ add_subdirectory(lib/dataset)
 add_subdirectory(lib/glyph)
 add_subdirectory(lib/push)
 add_subdirectory(lib/tasks)
+add_subdirectory(lib/export)
+if(DEMOFORGE_TRAINER)
+  add_subdirectory(lib/learn)
+endif()
 add_subdirectory(tools)
 add_subdirectory(benchmarks)

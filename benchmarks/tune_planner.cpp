@@ -31,6 +31,7 @@ Tuning within_bounds(const Values& values) {
   tuning.hold_share = std::min(tuning.hold_share, 0.97);
   tuning.route_gap_share = std::min(tuning.route_gap_share, 0.7);
   tuning.push_within_px = std::min(tuning.push_within_px, 16.5);
+  tuning.contact_spacing_px = std::max(tuning.contact_spacing_px, 11.0);  // closer is too slow
   return tuning;
 }
 

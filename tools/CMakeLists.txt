@@ -5,3 +5,8 @@ add_executable(demoforge
   audit.cpp bench.cpp filter.cpp fonts.cpp glyph.cpp info.cpp main.cpp merge.cpp reproduce.cpp select.cpp
   sign.cpp verify.cpp)
 target_link_libraries(demoforge PRIVATE demoforge_cli)
+
+if(DEMOFORGE_TRAINER)
+  add_executable(demoforge-train eval.cpp train.cpp train_main.cpp)
+  target_link_libraries(demoforge-train PRIVATE demoforge_cli demoforge::learn)
+endif()

@@ -11,6 +11,8 @@ set_source_files_properties(resources.cpp PROPERTIES
 file(GLOB resources CONFIGURE_DEPENDS
   ${PROJECT_SOURCE_DIR}/fonts.lock
   ${PROJECT_SOURCE_DIR}/pipelines/*.toml
+  ${PROJECT_SOURCE_DIR}/pipelines/recipes/*.toml
+  ${PROJECT_SOURCE_DIR}/manifests/*-tasks.json
   ${PROJECT_SOURCE_DIR}/schemas/*.json
   ${PROJECT_SOURCE_DIR}/lib/*/web/*)
 demoforge_embed(demoforge_core ${resources})

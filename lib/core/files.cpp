@@ -176,6 +176,15 @@ Descriptor lock_folder(const fs::path& folder) {
   return descriptor;
 }
 
+Descriptor create_and_lock_folder(const fs::path& folder) {
+  std::error_code fault;
+  fs::create_directories(folder, fault);
+  if (!fs::is_directory(folder)) {
+    throw InputError("{}: cannot be the output folder: {}", folder.string(), fault.message());
+  }
+  return lock_folder(folder);
+}
+
 TemporaryFolder::TemporaryFolder() {
   std::string pattern = fs::temp_directory_path() / "demoforge-XXXXXX";
   if (mkdtemp(pattern.data()) == nullptr) throw Error("{}: {}", pattern, last_error());

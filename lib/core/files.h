@@ -77,6 +77,7 @@ void sync_folder(const fs::path& folder);
 
 // Holds a folder against other writers until destroyed, or until the process dies.
 Descriptor lock_folder(const fs::path& folder);
+Descriptor create_and_lock_folder(const fs::path& folder);
 
 class TemporaryFolder {
  public:

@@ -34,6 +34,10 @@ void request_interrupt() {
   interrupt_requested = true;
 }
 
+void throw_if_interrupted() {
+  if (interrupt_requested) throw Interrupted();
+}
+
 void parallel_for(size_t count, int workers, const std::function<void(size_t)>& body) {
   // TBB's own splitting would scatter the indices, and keep every shard open at once.
   std::atomic<size_t> next = 0;
@@ -44,7 +48,7 @@ void parallel_for(size_t count, int workers, const std::function<void(size_t)>& 
     DEMOFORGE_HAPPENS_AFTER(&next);
     for (size_t index = next++; index < count; index = next++) {
       try {
-        if (interrupt_requested) throw Interrupted();
+        throw_if_interrupted();
         body(index);
       } catch (...) {
         next = count;

@@ -17,6 +17,7 @@ void parallel_for(size_t count, int workers, const std::function<void(size_t)>& 
 // Makes every parallel_for stop early and throw Interrupted. Safe in a signal handler.
 void request_interrupt();
 
+void throw_if_interrupted();
 struct Interrupted {};
 
 }  // namespace demoforge

@@ -17,15 +17,6 @@ constexpr const char* kStateName = "state.json";
 constexpr std::string_view kRecordExtension = ".record";
 constexpr uint64_t kMaxRecordBytes = 2 * kMaxShardEpisodes * kMaxRowBytes;
 
-Descriptor create_and_lock(const fs::path& folder) {
-  std::error_code fault;
-  fs::create_directories(folder, fault);
-  if (!fs::is_directory(folder)) {
-    throw InputError("{}: cannot be the output folder: {}", folder.string(), fault.message());
-  }
-  return lock_folder(folder);
-}
-
 Json read_json(const fs::path& path, uint64_t max_bytes) {
   return parse_json(StoredFile(path.parent_path(), path.filename()).read_text(max_bytes),
                     path.string());
@@ -42,7 +33,7 @@ void refuse_links(const fs::path& folder) {
 }  // namespace
 
 ReleaseWriter::ReleaseWriter(const fs::path& folder, const Tasks& tasks)
-    : folder_(folder), lock_(create_and_lock(folder)) {
+    : folder_(folder), lock_(create_and_lock_folder(folder)) {
   try {
     inspect(tasks);
   } catch (const DataError& error) {

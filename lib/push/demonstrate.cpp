@@ -43,7 +43,7 @@ std::variant<dataset::Episode, Rejection> Demonstrator::demonstrate(const GoalCh
   Environment environment(*shape_, method_.rules, start);
   Controller controller = planner_->controller(start.goal, random.next());
   const Policy::Actor actor =
-      method_.policy ? method_.policy->actor(*shape_, method_.rules, random.next()) : nullptr;
+      method_.policy ? method_.policy->actor(*shape_, random.next()) : nullptr;
   const bool labelled = actor || method_.noise_px > 0;
   Recorder recorder;
   while (!environment.done()) {

@@ -19,7 +19,7 @@ class Policy {
   // Throws InputError if the policy cannot push this character.
   virtual void require_character(char32_t character) const = 0;
   // For one episode. Refers to the policy and to `shape`.
-  virtual Actor actor(const Shape& shape, const Rules& rules, uint64_t seed) const = 0;
+  virtual Actor actor(const Shape& shape, uint64_t seed) const = 0;
 };
 
 // Opens a training run. Only the trainer's binary has one.

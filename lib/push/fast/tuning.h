@@ -5,53 +5,57 @@ namespace demoforge::push {
 // The fast planner's constants, found by benchmarks/tune_planner.cpp. A change here changes every
 // episode, so it needs a new generator version.
 struct Tuning {
-  // Geometry, as gaps between the pusher's edge and the glyph.
-  double contact_gap_px = 2.51;
-  double route_gap_share = 0.283;  // of the contact gap
-  double push_within_px = 7.89;
-  double hold_gap_px = 2.73;
-  double arrived_px = 1.43;
-  double arrived_spare_px = 3.9;
-  double drift_per_px = 1.46;
-  double settling_seconds = 0.0302;
-  double braking_seconds = 0.0545;
-  double cruise_aim_px = 68.9;
-  double closing_gain = 1.46;
-  double shedding_per_px = 0.479;
-  double gap_steps_per_px = 0.0845;
-  double local_aim_ratio = 0.682;
-  double carry_near = 1.27;
-  double carry_far = 0.948;
-  double contact_spacing_px = 6.54;
+  // Gaps between the pusher's edge and the glyph.
+  double contact_gap_px = 3.1;       // at a contact
+  double route_gap_share = 0.221;    // on a route, as a share of that
+  double push_within_px = 6.94;      // a push may start from this near
+  double hold_gap_px = 2.46;         // kept while the glyph coasts home
+  double contact_spacing_px = 11.2;  // along the outline
 
   // Pushes. The aim is the distance from the pusher to its target.
-  double top_aim_px = 48.1;
-  double aim_ratio = 0.372;  // from one speed to the next slower
-  double aim_per_error = 2.12;
-  double least_aim_px = 2.81;
-  double contact_fan_radians = 0.732;
-  double local_fan_radians = 1.15;
+  double top_aim_px = 47.6;
+  double least_aim_px = 2.98;
+  double aim_per_error = 2.52;         // added to the least, for each pixel of error
+  double aim_ratio = 0.369;            // from one speed to the next slower, at a contact
+  double local_aim_ratio = 0.649;      // and from where the pusher is
+  double contact_fan_radians = 0.705;  // to either side of the normal
+  double local_fan_radians = 1.2;
+  double closing_gain = 1.35;      // added aim, for each pixel of gap
+  double shedding_per_px = 0.489;  // how fast the pusher loses its own speed over a gap
 
   // Travel.
-  double travel_aim_px = 45.1;
-  double arrival_gain = 3.2;
-  double skip_waypoint_px = 5;
-  double momentum_seconds = 0.0458;
-  double travel_speed_share = 0.479;  // of the top speed
-  double chase_share = 0.67;          // of the glyph's own motion, which the pusher must make up
+  double travel_aim_px = 44.1;  // the longest aim
+  double cruise_aim_px = 73.2;  // before braking and that cap
+  double arrival_gain = 3.21;   // aim for each pixel of route that is left
+  double braking_seconds = 0.0592;
+  double carry_near = 1.27;  // how much of the glyph's motion the pusher follows
+  double carry_far = 0.797;
+  double skip_waypoint_px = 4.37;
 
-  // Scoring.
-  double overhead_steps = 17.3;
-  double switch_steps = 1.49;
-  double coast_share = 0.661;
-  double turn_weight = 2.09;
-  double half_turn_weight = 0.853;
-  double outline_share = 0.392;  // how far errors are weighed by the area that they uncover
-  double floor_share = 0.366;    // of the error that success allows
-  double distance_share = 0.0139;
-  double wall_gap_px = 8.12;
-  double wall_weight = 4.41;
-  double hold_share = 0.953;  // of the uncovered area that success allows
+  // Arrival: how far beside a contact the pusher may be when it starts to push.
+  double arrived_px = 1.44;
+  double arrived_spare_px = 3.39;    // more, if a push from there is as good
+  double drift_per_px = 1.36;        // more, once the push has begun
+  double settling_seconds = 0.0212;  // how far ahead its position is judged
+
+  // The time that a push is thought to cost.
+  double overhead_steps = 21.3;  // any push
+  double switch_steps = 1.53;    // a change of contact
+  double gap_steps_per_px = 0.0787;
+  double travel_speed_share = 0.556;  // of the top speed
+  double momentum_seconds = 0.0604;   // the head start that the pusher's velocity gives
+  double chase_share = 0.544;         // of the glyph's own motion, which the pusher must make up
+
+  // What a pose is worth.
+  double coast_share = 0.662;  // of a free glyph's coasting, which is counted on
+  double turn_weight = 2.02;
+  double half_turn_weight = 1.02;
+  double outline_share = 0.341;  // how far errors are weighed by the area that they uncover
+  double floor_share = 0.344;    // of the error that success allows
+  double distance_share = 0.0128;
+  double wall_gap_px = 8.5;  // room beside the pusher, between glyph and wall
+  double wall_weight = 4.49;
+  double hold_share = 0.964;  // of the uncovered area that success allows
 };
 
 }  // namespace demoforge::push

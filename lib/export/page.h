@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "demoforge/core/json_fwd.h"
+
+namespace demoforge::exports {
+
+// One self-contained HTML file: web/NAME.html, with its styles, its scripts and `data` inside.
+std::string assemble_page(std::string_view name, const Json& data);
+
+}  // namespace demoforge::exports

@@ -1,0 +1,16 @@
+# The few files that see libtorch are slow to compile, so they share a precompiled header.
+add_library(demoforge_networks OBJECT
+  model.cpp trainer.cpp push/backbones.cpp push/baselines.cpp push/mixture.cpp)
+target_link_libraries(demoforge_networks PRIVATE demoforge::push torch)
+target_include_directories(demoforge_networks PRIVATE ${PROJECT_BINARY_DIR}/include/learn)
+target_precompile_headers(demoforge_networks PRIVATE <torch/nn/module.h> <nlohmann/json.hpp>)
+target_compile_options(demoforge_networks PRIVATE -O1)  # the time is spent inside libtorch
+
+demoforge_library(learn
+  recipe.cpp run.cpp safetensors.cpp
+  push/agent.cpp push/demonstrations.cpp push/design.cpp push/encoding.cpp push/jobs.cpp
+  push/outline.cpp push/rollouts.cpp push/sampler.cpp push/trials.cpp
+  $<TARGET_OBJECTS:demoforge_networks>)
+target_link_libraries(demoforge_learn
+  PUBLIC demoforge::push
+  PRIVATE demoforge::export $<LINK_ONLY:torch> ${CMAKE_DL_LIBS})

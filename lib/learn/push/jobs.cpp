@@ -1,0 +1,176 @@
+#include "demoforge/learn/push/jobs.h"
+
+#include "demoforge/core/error.h"
+#include "demoforge/core/profile.h"
+#include "demoforge/core/settings.h"
+#include "demoforge/core/text.h"
+#include "demoforge/dataset/manifest.h"
+#include "demoforge/learn/push/rollouts.h"
+#include "demoforge/learn/push/sampler.h"
+#include "demoforge/learn/trainer.h"
+
+namespace demoforge::learn {
+namespace {
+
+constexpr size_t kCurveTrials = 52;
+constexpr const char* kValidationSeed = "seed=1000";
+
+Json eval_settings(const std::vector<std::string>& overrides) {
+  const Schema schema(Schema::load("eval"));
+  Json settings = Json::object();
+  apply_overrides(settings, overrides, schema.document());
+  return resolve_settings(settings, schema, "--set");
+}
+
+template <class Item>
+std::vector<const Item*> spread_over(const std::vector<Item>& items) {
+  std::vector<const Item*> chosen;
+  const size_t count = std::min(kCurveTrials, items.size());
+  for (size_t i = 0; i < count; ++i) {
+    // The offset keeps the picks from all being each glyph's first goal.
+    const size_t stride = items.size() / count;
+    chosen.push_back(&items[i * items.size() / count + i % stride]);
+  }
+  return chosen;
+}
+
+std::map<std::string, std::vector<Trial>> curve_trials(const Json& curve,
+                                                       const Demonstrations& data,
+                                                       const Design& design, int workers) {
+  std::map<std::string, std::vector<Trial>> trials;
+  if (curve["every"] == 0) return trials;
+  for (const Demonstration* episode : spread_over(data.episodes)) {
+    if (episode->shape)
+      trials["train"].push_back({episode->body_path, episode->shape, episode->start});
+  }
+  std::vector<std::string> overrides;
+  if (curve["tasks"] == "validation") overrides = {kValidationSeed};
+  const Trials others =
+      choose_trials(eval_settings(overrides), design, data.setup, data.bodies, workers);
+  for (const Trial* trial : spread_over(others.list)) trials[curve["tasks"]].push_back(*trial);
+  return trials;
+}
+
+// Replaces the path in the settings with the weights' digest.
+void start_from_run(Json& settings, const fs::path& folder, Agent& agent, const Json& setup) {
+  Json& init = settings["train"]["init"];
+  const fs::path run = folder / init.get<std::string>();
+  const std::unique_ptr<Agent> earlier = Agent::load(run, "cpu");
+  const Json description = read_run(run);
+  const bool same_letters =
+      agent.design().uses_outline() || description["setup"]["characters"] == setup["characters"];
+  if (description["recipe"]["model"]["kind"] != settings["model"]["kind"] || !same_letters) {
+    throw InputError("train.init: {} is of another kind of model, or of other characters",
+                     run.string());
+  }
+  agent.model().load_weights(earlier->model().weights(), run.string());
+  init = "sha256:" + earlier->weights_sha256();
+}
+
+std::string format_progress(const Json& line, int64_t updates) {
+  const double done = line["update"];
+  std::string text =
+      fmt::format("update {}/{}, loss {:.4f}, {} left", done, updates, line["loss"].get<double>(),
+                  format_duration(line["seconds"].get<double>() *
+                                  (static_cast<double>(updates) - done) / done));
+  for (const auto& item : line.items()) {
+    if (item.key().ends_with("_success")) {
+      text += fmt::format(", {} {:.0f}%", item.key(), 100 * item.value().get<double>());
+    }
+  }
+  return text;
+}
+
+Json summarize_run(const RunWriter& run, const Model& model) {
+  Json summary = run.metrics().empty() ? Json::object() : run.metrics().back();
+  summary.update(
+      {{"parameters", model.parameter_count()},
+       {"weights_sha256", TensorFile::load(run.folder() / kWeightsName).metadata["sha256"]},
+       {"peak_memory_bytes", peak_memory_bytes()},
+       {"math", describe_math_libraries()}});
+  return summary;
+}
+
+}  // namespace
+
+Json train_push(const Recipe& recipe, const std::vector<std::string>& data_folders,
+                const fs::path& folder, const dataset::Tasks& tasks, const Workplace& workplace) {
+  Json settings = recipe.settings;
+  const int workers = workplace.execution.workers;
+  const Demonstrations data = Demonstrations::load(
+      data_folders, settings["model"]["inputs"] == "image", tasks, workplace.execution);
+  Agent agent(settings, data.setup, workplace.device);
+  if (settings["train"]["init"] != "") start_from_run(settings, recipe.folder, agent, data.setup);
+  const Sampler sampler(data, agent.design(), settings["train"]["sampling"] == "episodes", workers);
+  const auto trials = curve_trials(settings["curve"], data, agent.design(), workers);
+  if (data.image_size > 0 && !data.episodes.front().shape) {
+    workplace.note("imported frames are drawn differently from those that eval shows the policy");
+  }
+
+  RunWriter run(folder, {{"recipe", settings}, {"data", data.data}, {"setup", data.setup}},
+                data.bodies);
+  workplace.note(fmt::format("{} episodes, {} parameters; {}", data.episodes.size(),
+                             agent.model().parameter_count(), describe_math_libraries()));
+  Stopwatch since_note;
+  const Lesson lesson = {
+      .draw_batch = [&](size_t size, Random& random) { return sampler.draw(size, random); },
+      .score =
+          [&] {
+            Json points;
+            for (const auto& [name, some] : trials) {
+              const Json summary = summarize_rollouts(
+                  some, roll_out(agent, some, settings["curve"]["max_steps"], {workers}));
+              points[name + "_success"] =
+                  summary["successes"].get<double>() / summary["tasks"].get<double>();
+            }
+            return points;
+          },
+      .report =
+          [&](const Json& line) {
+            if (since_note.seconds() < 10 && !line.contains("train_success")) return;
+            workplace.note(format_progress(line, settings["train"]["updates"]));
+            since_note = {};
+          },
+      // The mixture's operations are too small to gain from being split.
+      .math_threads = agent.design().is_mixture() ? 1 : workers};
+  train(agent.model(), lesson, run);
+  return summarize_run(run, agent.model());
+}
+
+Json evaluate_push(const fs::path& run, const std::vector<std::string>& overrides,
+                   const Workplace& workplace) {
+  const Json settings = eval_settings(overrides);
+  const std::unique_ptr<Agent> agent = Agent::load(run, workplace.device);
+  const Json setup = read_run(run)["setup"];
+  dataset::Assets bodies;
+  for (const std::string path : setup["bodies"]) {
+    bodies[path] = StoredFile(run, path).read_text(dataset::kMaxAssetBytes);
+  }
+  const Trials trials =
+      choose_trials(settings, agent->design(), setup, bodies, workplace.execution.workers);
+  if (settings["save_tasks"] != "")
+    write_file(settings["save_tasks"].get<std::string>(), trials.to_text());
+  if (settings["max_steps"] < setup["p95_steps"]) {
+    workplace.note(
+        fmt::format("warning: max_steps is below {}, the 95th percentile of the data's lengths",
+                    setup["p95_steps"].dump()));
+  }
+
+  const std::vector<Rollout> rollouts =
+      roll_out(*agent, trials.list, settings["max_steps"], workplace.execution);
+  Json rules = setup["rules"];
+  rules["max_steps"] = settings["max_steps"];
+  if (settings["rollouts"] != "") {
+    save_rollouts(trials, rollouts, rules, agent->weights_sha256(),
+                  settings["rollouts"].get<std::string>(), workplace.execution);
+  }
+  Json report = summarize_rollouts(trials.list, rollouts);
+  report.update({{"task_set", trials.origin},
+                 {"tasks_sha256", trials.sha256()},
+                 {"weights_sha256", agent->weights_sha256()},
+                 {"max_steps", rules["max_steps"]},
+                 {"success_coverage", rules["success_coverage"]}});
+  return report;
+}
+
+}  // namespace demoforge::learn

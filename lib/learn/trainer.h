@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+
+#include "demoforge/core/random.h"
+#include "demoforge/learn/model.h"
+#include "demoforge/learn/run.h"
+
+// The training loop, for every task.
+namespace demoforge::learn {
+
+struct Lesson {
+  std::function<Batch(size_t size, Random& random)> draw_batch;
+  // Points for the success curves. The model holds the averaged weights meanwhile.
+  std::function<Json()> score;
+  std::function<void(const Json& metrics_line)> report;
+  int math_threads = 1;
+};
+
+// AdamW with warm-up, cosine decay and averaged weights. An update's randomness depends on its
+// number alone, so a resumed run gives the weights of an unbroken one. Throws Error if the loss
+// stops being finite, which leaves the last checkpoint as it was.
+void train(Model& model, const Lesson& lesson, RunWriter& run);
+
+// The share of the recipe's learning rate that an update uses; the first is number 1.
+double rate_share(const Json& train_table, int64_t update);
+
+}  // namespace demoforge::learn

@@ -1,0 +1,36 @@
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "commands.h"
+#include "demoforge/learn/push/agent.h"
+#include "demoforge/tasks/registry.h"
+
+namespace {
+
+// Debian's OpenBLAS falls back to a slow kernel on CPUs newer than itself. It reads this variable
+// as it loads, so the program must start again.
+void choose_blas_kernel([[maybe_unused]] char** argv) {
+#ifdef __x86_64__
+  if (std::getenv("OPENBLAS_CORETYPE") != nullptr || !__builtin_cpu_supports("avx2")) return;
+  setenv("OPENBLAS_CORETYPE", __builtin_cpu_supports("avx512bw") ? "SkylakeX" : "Haswell", 1);
+  execv("/proc/self/exe", argv);
+#endif
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  using namespace demoforge;
+  choose_blas_kernel(argv);
+  const auto load_policy = [](const fs::path& run) -> std::unique_ptr<push::Policy> {
+    learn::set_math_threads(1);  // the workers already fill the cores
+    return learn::Agent::load(run, "cpu");
+  };
+  return tools::run_program(
+      argc, argv,
+      {{"train", "Train a policy on releases", tools::define_train},
+       {"eval", "Score a trained policy", tools::define_eval},
+       {"generate", "Make a release that a policy drives", tools::define_generate}},
+      all_tasks(load_policy));
+}
