@@ -1,12 +1,17 @@
-# Declares the current folder as the library demoforge::NAME. Each library gets an include root of
-# its own, so that including a header of a library that is not linked fails to compile.
+# Lets TARGET include the headers in FOLDER as "demoforge/NAME/...". Each library gets a root of its
+# own, so that including a header of a library that is not linked fails to compile.
+function(demoforge_include_root target name folder)
+  set(root ${PROJECT_BINARY_DIR}/include/${name})
+  file(MAKE_DIRECTORY ${root}/demoforge)
+  file(CREATE_LINK ${folder} ${root}/demoforge/${name} SYMBOLIC)
+  target_include_directories(${target} PUBLIC ${root})
+endfunction()
+
+# Declares the current folder as the library demoforge::NAME.
 function(demoforge_library name)
   add_library(demoforge_${name} STATIC ${ARGN})
   add_library(demoforge::${name} ALIAS demoforge_${name})
-  set(root ${PROJECT_BINARY_DIR}/include/${name})
-  file(MAKE_DIRECTORY ${root}/demoforge)
-  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/demoforge/${name} SYMBOLIC)
-  target_include_directories(demoforge_${name} PUBLIC ${root})
+  demoforge_include_root(demoforge_${name} ${name} ${CMAKE_CURRENT_SOURCE_DIR})
 endfunction()
 
 # Compiles files into TARGET, under their paths from the project root. See core/resources.h.

@@ -3,8 +3,8 @@ target_link_libraries(demoforge_cli PUBLIC demoforge::tasks PRIVATE CLI11::CLI11
 
 add_executable(demoforge
   audit.cpp bench.cpp filter.cpp fonts.cpp glyph.cpp info.cpp main.cpp merge.cpp reproduce.cpp select.cpp
-  sign.cpp verify.cpp)
-target_link_libraries(demoforge PRIVATE demoforge_cli)
+  sign.cpp verify.cpp view.cpp)
+target_link_libraries(demoforge PRIVATE demoforge_cli demoforge::export)
 
 if(DEMOFORGE_TRAINER)
   add_executable(demoforge-train eval.cpp train.cpp train_main.cpp)

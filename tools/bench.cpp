@@ -15,7 +15,7 @@ struct Options {
 Report run(Options options, const Context& context) {
   if (options.pipeline.empty()) {
     options.pipeline = "push-v1";
-    options.overrides.insert(options.overrides.begin(), "push.episodes_per_goal=1");
+    options.overrides.insert(options.overrides.begin(), "push.glyphs=AEIMQUYcgkosw");
   }
   Report report{push::run_benchmark(
       dataset::Pipeline::load(options.pipeline, options.overrides, context.tasks),
@@ -34,7 +34,7 @@ Report run(Options options, const Context& context) {
 
 Action define_bench(Arguments& arguments) {
   const auto options = std::make_shared<Options>();
-  arguments.option("pipeline", options->pipeline, "By default, the first tenth of push-v1");
+  arguments.option("pipeline", options->pipeline, "By default, every fourth letter of push-v1");
   arguments.option("--set", options->overrides, "KEY=VALUE, in place of the pipeline's value");
   arguments.number("--reference", options->reference_episodes, 0, 100'000,
                    "How many starts the reference planner also solves");

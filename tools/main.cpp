@@ -43,7 +43,7 @@ int main(int argc, char** argv) try {
                       {"select", "Take a subset, or change the storage", define_select},
                       {"sign", "Sign a release with an Ed25519 key", define_sign},
                       {"info", "Describe a release", define_info},
-                      // VIEW
+                      {"view", "Draw a report, a GIF or a contact sheet", define_view},
                       {"fonts", "List, lock and check fonts", define_fonts},
                       {"glyph", "Describe one glyph's rigid body", define_glyph},
                       {"train", "Train a policy on releases", define_in_trainer},

@@ -8,12 +8,12 @@
 
 namespace {
 
-// Debian's OpenBLAS falls back to a slow kernel on CPUs newer than itself. It reads this variable
-// as it loads, so the program must start again.
+// Debian's OpenBLAS misjudges CPUs newer than itself, and may fall back to a very slow kernel. It
+// reads this variable as it loads, so the program must start again.
 void choose_blas_kernel([[maybe_unused]] char** argv) {
 #ifdef __x86_64__
   if (std::getenv("OPENBLAS_CORETYPE") != nullptr || !__builtin_cpu_supports("avx2")) return;
-  setenv("OPENBLAS_CORETYPE", __builtin_cpu_supports("avx512bw") ? "SkylakeX" : "Haswell", 1);
+  setenv("OPENBLAS_CORETYPE", "Haswell", 1);
   execv("/proc/self/exe", argv);
 #endif
 }

@@ -59,7 +59,7 @@ void refuse_deep_keys(std::string_view text, const std::string& source) {
 }
 
 Json parse_override(const std::string& text, const Json& schema, const std::string& source) {
-  const bool wants_text = allows_type(schema, "string");
+  const bool wants_text = allows_type(schema, "string") || schema.contains("enum");
   Json value;
   try {
     value = parse_toml("value = " + text, source).at("value");

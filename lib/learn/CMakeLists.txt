@@ -2,7 +2,7 @@
 add_library(demoforge_networks OBJECT
   model.cpp trainer.cpp push/backbones.cpp push/baselines.cpp push/mixture.cpp)
 target_link_libraries(demoforge_networks PRIVATE demoforge::push torch)
-target_include_directories(demoforge_networks PRIVATE ${PROJECT_BINARY_DIR}/include/learn)
+demoforge_include_root(demoforge_networks learn ${CMAKE_CURRENT_SOURCE_DIR})
 target_precompile_headers(demoforge_networks PRIVATE <torch/nn/module.h> <nlohmann/json.hpp>)
 target_compile_options(demoforge_networks PRIVATE -O1)  # the time is spent inside libtorch
 

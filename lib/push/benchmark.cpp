@@ -10,6 +10,8 @@
 namespace demoforge::push {
 namespace {
 
+constexpr const char* kFloorStage = "floor";
+
 struct Cost {
   double cpu_ms;
   double wall_ms;
@@ -29,22 +31,58 @@ Cost generation_cost(const dataset::Pipeline& pipeline, const fs::path& folder, 
   });
 }
 
-// Chipmunk as shipped, with nothing observed: it builds each world and plays its actions.
-double bare_pass_cpu_ms(const dataset::Release& release) {
-  const BodyStore bodies([&](const std::string& path) { return release.read_asset(path); });
-  double total = 0;
-  for (const dataset::Row& row : release.rows()) {
-    const dataset::Episode episode = release.read(row, kImagesName);
+// Follows each replay with a bare pass over the same episode: Chipmunk as shipped builds the world
+// and plays the actions, with nothing observed. Taking turns keeps the ratio steady on a busy host.
+class FloorReplayer final : public dataset::Replayer {
+ public:
+  FloorReplayer(std::unique_ptr<Replayer> real, dataset::AssetReader read_asset, double& pass_ms)
+      : real_(std::move(real)), bodies_(std::move(read_asset)), pass_ms_(pass_ms) {}
+
+  dataset::Replay replay(const dataset::Episode& episode) const override {
+    dataset::Replay replay = real_->replay(episode);
+    const Stage stage(kFloorStage);
     const Record record(episode);
-    const auto shape = bodies.get(record.metadata["body"]);
-    total += cost_of([&] {
-               const auto world = make_chipmunk_world(shape->body, record.rules.physics,
-                                                      record.start.state(), Integrator::kStock);
-               for (const Action action : record.actions) world->step(action);
-             }).cpu_ms;
+    const auto shape = bodies_.get(record.metadata["body"]);
+    pass_ms_ += cost_of([&] {
+                  const auto world = make_chipmunk_world(shape->body, record.rules.physics,
+                                                         record.start.state(), Integrator::kStock);
+                  for (const Action action : record.actions) world->step(action);
+                }).cpu_ms;
+    return replay;
   }
-  return total;
-}
+
+ private:
+  std::unique_ptr<Replayer> real_;
+  BodyStore bodies_;
+  double& pass_ms_;
+};
+
+// For one thread only.
+class FloorTask final : public dataset::Task {
+ public:
+  explicit FloorTask(const Task& real) : real_(real) {}
+
+  // The time of the bare passes since the last call.
+  double take_pass_ms() { return std::exchange(pass_ms_, 0); }
+
+  std::string name() const override { return real_.name(); }
+  int generator_version() const override { return real_.generator_version(); }
+  std::string description() const override { return real_.description(); }
+  dataset::Summary summarize(const dataset::Episode& episode) const override {
+    return real_.summarize(episode);
+  }
+  std::unique_ptr<dataset::Plan> plan(Json& pipeline,
+                                      const dataset::PlanContext& context) const override {
+    return real_.plan(pipeline, context);
+  }
+  std::unique_ptr<dataset::Replayer> replayer(dataset::ReplayContext context) const override {
+    return std::make_unique<FloorReplayer>(real_.replayer(context), context.read_asset, pass_ms_);
+  }
+
+ private:
+  const Task& real_;
+  mutable double pass_ms_ = 0;
+};
 
 Json time_planner(dataset::Pipeline pipeline, const char* planner, size_t episodes) {
   pipeline.settings["push"]["planner"] = planner;
@@ -70,18 +108,26 @@ Json time_planner(dataset::Pipeline pipeline, const char* planner, size_t episod
 
 Json run_benchmark(const dataset::Pipeline& pipeline, const BenchmarkOptions& options) {
   const TemporaryFolder scratch;
+  const auto with_floor = std::make_shared<FloorTask>(*pipeline.task);
+  dataset::Pipeline measured = pipeline;
+  measured.task = with_floor;
   Cost serial{};
   std::map<std::string_view, double> stage_seconds;
   {
     const Profile profile;
-    serial = generation_cost(pipeline, scratch.path() / "one", 1);
+    serial = generation_cost(measured, scratch.path() / "one", 1);
     stage_seconds = profile.seconds_by_stage();
   }
-  const dataset::Release release(scratch.path() / "one", {pipeline.task});
+  stage_seconds.erase(kFloorStage);
+  const double pass_ms = with_floor->take_pass_ms();
+  serial = {serial.cpu_ms - pass_ms, serial.wall_ms - pass_ms};
+
+  const dataset::Release release(scratch.path() / "one", {with_floor});
   const Json& totals = release.manifest()["totals"];
   const double episodes = totals["episodes"];
-  const double pass_ms = bare_pass_cpu_ms(release);
-  const Cost audit = cost_of([&] { dataset::audit(release, {}); });
+  const double audit_and_pass_ms = cost_of([&] { dataset::audit(release, {}); }).cpu_ms;
+  const double audit_pass_ms = with_floor->take_pass_ms();
+  const double audit_ms = audit_and_pass_ms - audit_pass_ms;
   const Cost parallel = generation_cost(pipeline, scratch.path() / "many", options.workers);
 
   Json report = {
@@ -91,7 +137,7 @@ Json run_benchmark(const dataset::Pipeline& pipeline, const BenchmarkOptions& op
       {"cpu_ms", serial.cpu_ms / episodes},
       {"floor_cpu_ms", 2 * pass_ms / episodes},
       {"times_floor", serial.cpu_ms / (2 * pass_ms)},
-      {"audit", {{"cpu_ms", audit.cpu_ms / episodes}, {"times_one_pass", audit.cpu_ms / pass_ms}}},
+      {"audit", {{"cpu_ms", audit_ms / episodes}, {"times_one_pass", audit_ms / audit_pass_ms}}},
       {"scaling",
        {{"workers", options.workers},
         {"speedup", serial.wall_ms / parallel.wall_ms},

@@ -70,13 +70,13 @@ class PublishedEncoding final : public Encoding {
   bool with_glyph_pose_;
 };
 
-// A situation in a frame at the glyph's centroid. Velocities are per step.
+// A situation in a frame at the glyph's centroid. Velocities are per step. The pusher's own is
+// left out: it nearly gives the next action away, and a network that has it learns only to go on.
 struct Motion {
   Motion(const Situation& situation, Rotation frame) {
     const Pose glyph = situation.current.glyph();
     const Pose before = situation.previous.glyph();
     pusher = frame.undo(situation.current.pusher() - glyph.position);
-    pusher_velocity = frame.undo(situation.current.pusher() - situation.previous.pusher());
     velocity = frame.undo(glyph.position - before.position);
     spin = std::remainder(glyph.angle - before.angle, kTwoPi);
     error = frame.undo(situation.current.goal().position - glyph.position);
@@ -87,10 +87,10 @@ struct Motion {
   double rest_turn(int symmetry_order) const {
     return std::remainder(turn - spin * kCoastSteps, kTwoPi / symmetry_order);
   }
-  // The pusher's velocity as the glyph sees it.
-  Vec2 heading() const { return pusher_velocity - velocity - perpendicular(pusher) * spin; }
+  // How the glyph's frame moves at the pusher.
+  Vec2 drift() const { return velocity + perpendicular(pusher) * spin; }
 
-  Vec2 pusher, pusher_velocity, velocity, error;
+  Vec2 pusher, velocity, error;
   double spin, turn;
 };
 
@@ -99,9 +99,7 @@ void add_turn(Features& out, double turn) {
 }
 
 void add_motion(Features& out, const Motion& motion) {
-  for (const Vec2 velocity : {motion.pusher_velocity, motion.heading()}) {
-    out << velocity * 0.125 << squash(velocity);
-  }
+  out << motion.drift() * 0.2 << squash(motion.drift());
   out << motion.velocity * 0.3 << squash(motion.velocity * 3) << motion.spin * 20
       << squash(motion.spin * 200) << length(motion.pusher) / 100;
   const Vec2 error = motion.rest_error();
@@ -155,7 +153,7 @@ class GlyphFrameEncoding final : public RelativeEncoding {
     const Vec2 bearing = normalized(motion.pusher);
     const Rotation polar = {bearing.x, bearing.y};
     out << motion.pusher * 0.01 << bearing << polar.undo(squash(motion.rest_error() * 0.15))
-        << polar.undo(motion.heading() * 0.125);
+        << polar.undo(motion.drift() * 0.2);
     for (const double period_px : {40.0, 16.0, 7.0}) {
       out << rotation_by(motion.pusher.x / period_px) << rotation_by(motion.pusher.y / period_px);
     }
@@ -206,8 +204,8 @@ class OutlineEncoding final : public RelativeEncoding {
     const Rotation surface = {normal.x, normal.y};
     out << gap_px / 20 << squash(gap_px / 6) << squash(gap_px) << normal
         << cross(motion.pusher, normal) / outline.gyration_px()
-        << surface.undo(squash(motion.rest_error() * 0.15))
-        << surface.undo(motion.heading() * 0.125) << surface.undo(squash(motion.heading()));
+        << surface.undo(squash(motion.rest_error() * 0.15)) << surface.undo(motion.drift() * 0.2)
+        << surface.undo(squash(motion.drift()));
     for (int i = 0; i < kProbes; ++i) {
       const Vec2 direction = to_glyph.apply(rotation_by(kTwoPi * i / kProbes).apply({1, 0}));
       for (const double reach_px : {9.0, 24.0, 48.0}) {

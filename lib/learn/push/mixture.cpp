@@ -10,7 +10,8 @@ namespace {
 namespace nn = torch::nn;
 
 constexpr int64_t kComponents = 12;
-constexpr double kLeastScale = 0.02;
+// Finer than this, the loss would reward precision in travel more than the choice of contact.
+constexpr double kLeastScale = 0.1;
 
 // Residual blocks, each of which is told the letter if there is an alphabet.
 class Trunk : public nn::Module {

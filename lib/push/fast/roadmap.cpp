@@ -42,12 +42,12 @@ Roadmap::Roadmap(const std::vector<glyph::Ring>& rings, const SurfaceField& fiel
   const size_t count = contacts_.size();
   hop_px_.assign(count * count, Routes::kUnreachable);
   for (size_t i = 0; i < count; ++i) {
-    for (size_t j = 0; j < i; ++j) {
-      const Vec2 from = contacts_[i].position;
-      const Vec2 to = contacts_[j].position;
-      if (!field.is_clear(from, to, clearance_px_)) continue;
-      hop_px_[i * count + j] = hop_px_[j * count + i] = static_cast<float>(length(to - from));
+    const Vec2 to = contacts_[i].position;
+    for (const int j : field.clear_ways(positions_, to, clearance_px_)) {
+      hop_px_[i * count + j] = hop_px_[j * count + i] =
+          static_cast<float>(length(to - positions_[j]));
     }
+    positions_.push_back(to);
   }
 }
 
@@ -62,12 +62,11 @@ Routes Roadmap::routes_from(Vec2 pusher, const Frame& glyph) const {
   std::vector<int> open;
   open.reserve(count);
   for (size_t i = 0; i < count; ++i) {
-    const Vec2 position = contacts_[i].position;
-    if (!allowed.contains(glyph.to_world(position))) continue;
-    open.push_back(static_cast<int>(i));
-    if (field_.is_clear(position, pusher, clearance_px)) {
-      routes.length_px[i] = static_cast<float>(length(position - pusher));
-    }
+    if (allowed.contains(glyph.to_world(positions_[i]))) open.push_back(static_cast<int>(i));
+  }
+  for (const int i : field_.clear_ways(positions_, pusher, clearance_px)) {
+    if (!allowed.contains(glyph.to_world(positions_[i]))) continue;
+    routes.length_px[i] = static_cast<float>(length(positions_[i] - pusher));
   }
 
   // Dijkstra's search. The arena is convex, so a hop between allowed contacts stays inside it.

@@ -42,7 +42,8 @@ class Roadmap {
   const SurfaceField& field_;
   double clearance_px_;
   std::vector<Contact> contacts_;
-  std::vector<float> hop_px_;  // for each pair of contacts that see each other
+  std::vector<Vec2> positions_;  // theirs
+  std::vector<float> hop_px_;    // for each pair of contacts that see each other
 };
 
 }  // namespace demoforge::push

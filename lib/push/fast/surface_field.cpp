@@ -32,18 +32,42 @@ SurfaceField::SurfaceField(const std::vector<glyph::Ring>& rings, double reach_p
   }
 }
 
-bool SurfaceField::is_clear(Vec2 from, Vec2 to, double clearance_px) const {
+std::vector<int> SurfaceField::clear_ways(std::span<const Vec2> starts, Vec2 end,
+                                          double clearance_px) const {
   constexpr double kMinStridePx = 3;
-  const double total = length(to - from);
-  const Vec2 direction = normalized(to - from);
-  for (double along = 0; along < total;) {
-    const Vec2 point = from + direction * along;
-    if (!box_.contains(point)) break;
-    const double room = distance_px(point) - clearance_px;
-    if (room < 0) return false;
-    along += std::max(room, kMinStridePx);
+  struct Ray {
+    Vec2 point;
+    Vec2 direction;
+    double left_px;
+    int index;
+  };
+  std::vector<Ray> rays(starts.size());
+  for (size_t i = 0; i < rays.size(); ++i) {
+    rays[i] = {starts[i], normalized(end - starts[i]), length(end - starts[i]),
+               static_cast<int>(i)};
   }
-  return true;
+  // The rays advance in turn and without branches, since each stride waits on a read.
+  std::vector<int> clear(rays.size() + 1);
+  size_t cleared = 0;
+  for (size_t active = rays.size(); active > 0;) {
+    size_t kept = 0;
+    for (const Ray ray : std::span(rays).first(active)) {
+      const double room = distance_px(ray.point) - clearance_px;
+      const double stride = std::max(room, kMinStridePx);
+      const Vec2 next = ray.point + ray.direction * stride;
+      const Vec2 margin = {std::min(next.x - box_.low.x, box_.high.x - next.x),
+                           std::min(next.y - box_.low.y, box_.high.y - next.y)};
+      const int free = room >= 0 ? 1 : 0;
+      const int goes_on = std::min({ray.left_px - stride, margin.x, margin.y}) > 0 ? 1 : 0;
+      rays[kept] = {next, ray.direction, ray.left_px - stride, ray.index};
+      kept += free & goes_on;
+      clear[cleared] = ray.index;
+      cleared += free & (1 - goes_on);
+    }
+    active = kept;
+  }
+  clear.resize(cleared);
+  return clear;
 }
 
 }  // namespace demoforge::push

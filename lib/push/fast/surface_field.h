@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "demoforge/glyph/body.h"
@@ -28,8 +29,8 @@ class SurfaceField {
   }
   double distance_px(Vec2 point) const { return at(point).distance_px(point); }
 
-  // Whether the way from a point in the field to any other stays `clearance_px` from the glyph.
-  bool is_clear(Vec2 from, Vec2 to, double clearance_px) const;
+  // Which of the ways from `starts`, in the field, to `end` stay `clearance_px` from the glyph.
+  std::vector<int> clear_ways(std::span<const Vec2> starts, Vec2 end, double clearance_px) const;
 
   // A cell's index is floor(y - box.low.y) * width + floor(x - box.low.x).
   const Box& box() const { return box_; }
