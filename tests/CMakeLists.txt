@@ -1,0 +1,36 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+add_library(test_support STATIC support.cpp)
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_support
+  PUBLIC demoforge::tasks GTest::gmock GTest::gtest_main PkgConfig::highway rapidcheck)
+target_compile_definitions(test_support PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+target_compile_options(test_support PUBLIC -O1 -Wno-array-bounds)
+
+function(demoforge_tests name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE test_support)
+  target_precompile_headers(${name} PRIVATE <gmock/gmock.h> <nlohmann/json.hpp>)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_FILTER -*PlantedRace
+                       PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
+endfunction()
+
+demoforge_tests(library-tests
+  core/core_test.cpp
+  dataset/generate_test.cpp dataset/storage_test.cpp
+  glyph/glyph_test.cpp
+  push/checks_test.cpp push/planner_test.cpp push/renderer_test.cpp push/world_test.cpp)
+
+if(DEMOFORGE_TRAINER)
+  demoforge_tests(learn-tests learn/loader_test.cpp learn/networks_test.cpp)
+  target_link_libraries(learn-tests PRIVATE demoforge::learn)
+endif()
+
+if(DEMOFORGE_SANITIZE STREQUAL "thread")
+  # parallel.cpp's annotations must not blind the sanitizer to a real race.
+  add_test(NAME sanitizer_sees_a_planted_race
+           COMMAND library-tests --gtest_also_run_disabled_tests --gtest_filter=*PlantedRace)
+  set_tests_properties(sanitizer_sees_a_planted_race PROPERTIES PASS_REGULAR_EXPRESSION "data race")
+endif()
