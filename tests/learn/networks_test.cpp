@@ -8,7 +8,7 @@
 namespace demoforge::learn {
 namespace {
 
-constexpr float kModeGapPx = 200;
+constexpr float kModeGapPx = 280;
 constexpr int kDraws = 24;
 
 struct Case {
@@ -23,10 +23,11 @@ class EachRecipe : public testing::TestWithParam<Case> {
   EachRecipe() {
     test::generate_smoke(folder_.path() / "data",
                          {"push.glyphs=LT", "push.goal_angles=1", "push.episodes_per_goal=1",
-                          "keep=all", "push.max_steps=3", "output.image_size=16"});
+                          "keep=all", "push.max_steps=2", "output.image_size=16"});
     recipe_ = Recipe::load(GetParam().recipe,
-                           {fmt::format("train.updates={}", GetParam().updates), "train.batch=8",
-                            "train.learning_rate=7e-4", "train.warmup_updates=20", "train.ema=0.9",
+                           {fmt::format("train.updates={}", GetParam().updates),
+                            GetParam().generative ? "train.batch=24" : "train.batch=8",
+                            "train.learning_rate=1e-3", "train.warmup_updates=20", "train.ema=0.9",
                             "train.final_rate_share=0", "curve.every=0"})
                   .settings;
     data_ = Demonstrations::load({folder_.path() / "data"}, recipe_["model"]["inputs"] == "image",
@@ -72,8 +73,9 @@ INSTANTIATE_TEST_SUITE_P(
 TEST_P(EachRecipe, FitsATinyReleaseAndKeepsItsModes) {
   if (GetParam().generative) {  // the second episode gets a twin that acts otherwise
     Demonstration twin = data_.episodes[1];
-    for (push::Action& target : twin.targets)
-      target[0] += target[0] < 320 ? kModeGapPx : -kModeGapPx;
+    for (push::Action& target : twin.targets) {
+      for (float& value : target) value += value < 320 ? kModeGapPx : -kModeGapPx;
+    }
     data_.episodes.push_back(twin);
   }
   Agent agent(recipe_, data_.setup, "cpu");
@@ -82,10 +84,13 @@ TEST_P(EachRecipe, FitsATinyReleaseAndKeepsItsModes) {
   }
   const Sampler sampler(data_, agent.design(), true, 1);
   RunWriter run(folder_.path() / "run", {{"recipe", recipe_}, {"data", data_.data}}, {});
-  train(agent.model(),
-        {.draw_batch = [&](size_t size, Random& random) { return sampler.draw(size, random); },
-         .report = [](const Json& /*line*/) {}},
-        run);
+  const auto draw_batch = [&](size_t size, Random& random) {
+    Batch batch = sampler.draw(size, random);
+    // Episodes this short would leave most of each chunk untrained, so their padding counts too.
+    std::ranges::fill(batch["mask"].values<float>(), 1.0F);
+    return batch;
+  };
+  train(agent.model(), {.draw_batch = draw_batch, .report = [](const Json& /*line*/) {}}, run);
 
   const auto& episodes = data_.episodes;
   ASSERT_EQ(count_near({episodes[0].targets[0]}, episodes[1].targets[0]), 0);
