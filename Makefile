@@ -41,7 +41,7 @@ $(VENV)/installed: tests/requirements.txt
 	touch $@
 
 test-build:
-	$(INSTALL) tool $(TORCH) fonts test lint
+	$(INSTALL) tool $(TORCH) test lint
 	$(CONFIGURE) -B build -DDEMOFORGE_TRAINER=ON -DDEMOFORGE_TESTS=ON
 	cmake --build build
 
@@ -61,7 +61,7 @@ format: $(VENV)/installed
 asan: SANITIZE := address,undefined
 tsan: SANITIZE := thread
 asan tsan:
-	$(INSTALL) tool fonts test
+	$(INSTALL) tool test
 	$(CONFIGURE) -B build-$@ -DDEMOFORGE_TRAINER=OFF -DDEMOFORGE_TESTS=ON \
 	  -DDEMOFORGE_SANITIZE=$(SANITIZE) -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="-O1 -g1"
 	cmake --build build-$@ --target tests/all

@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <malloc.h>
+#include <sys/resource.h>
 
 #include <csignal>
 
@@ -18,9 +19,14 @@ constexpr int kBadInput = 2;
 constexpr int kInterrupted = 130;
 
 void prepare_process() {
-  // Episodes take megabytes. Handing each one's pages back to the kernel costs a tenth of the time.
+  // Episodes take megabytes. Their pages are kept for the next, not handed back to the kernel.
   mallopt(M_MMAP_THRESHOLD, 32 * kMiB);
   mallopt(M_TRIM_THRESHOLD, 64 * kMiB);
+  // A merge of many parts, or a thousand workers, can have more shards open than the usual 1,024.
+  rlimit open_files{};
+  getrlimit(RLIMIT_NOFILE, &open_files);
+  open_files.rlim_cur = open_files.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &open_files);
   std::signal(SIGXFSZ, SIG_IGN);  // so that the write fails, as on a full disk
   struct sigaction interrupt {};
   interrupt.sa_handler = [](int /*signal*/) { request_interrupt(); };

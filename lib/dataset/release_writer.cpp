@@ -174,7 +174,7 @@ Json ReleaseWriter::finish(const Task& task, const std::vector<std::string>& sha
   Sha256 index_hash;
   uint64_t index_bytes = 0;
   for (const std::string& shard : shards) {
-    const ShardRecord done = record(shard).value();  // NOLINT(bugprone-unchecked-optional-access)
+    const ShardRecord done = record(shard).value();
     if (done.file) files.push_back(*done.file);
     for (const Json& gap : done.gaps) gaps.push_back(gap);
     std::string lines;

@@ -38,8 +38,8 @@ std::vector<Token> tokenize(std::u32string_view text) {
   return tokens;
 }
 
-// In "A-Z,a-z" or "A, B" the comma is more likely a separator than a wanted glyph.
-bool comma_looks_like_separator(const std::vector<Token>& tokens, size_t at) {
+// As the comma does in "A-Z,a-z" or "A, B", where it is hardly meant as a glyph.
+bool joins_words(const std::vector<Token>& tokens, size_t at) {
   if (at == 0 || tokens[at - 1].is_space()) return false;
   const auto is_word = [](const Token& token) {
     return token.coded || token.character > 0x7F || std::isalnum(static_cast<int>(token.character));
@@ -49,6 +49,22 @@ bool comma_looks_like_separator(const std::vector<Token>& tokens, size_t at) {
   return next < tokens.size() && is_word(tokens[at - 1]) && is_word(tokens[next]);
 }
 
+// Editors and file systems rewrite text in two ways that would silently change the glyphs.
+void refuse_lookalikes(const std::vector<Token>& tokens, size_t at) {
+  const char32_t c = tokens[at].character;
+  if (at == 0 || tokens[at].coded || tokens[at - 1].is_space() || tokens[at - 1].is('-')) return;
+  const bool combines = (c >= 0x0300 && c <= 0x036F) || (c >= 0x1160 && c <= 0x11FF) ||
+                        c == 0x3099 || c == 0x309A || (c >= 0xFE00 && c <= 0xFE0F);
+  if (combines) {
+    throw InputError(
+        "{} combines with {}; write the composed character, or {} for the mark as its own glyph",
+        code_of(c), describe(tokens[at - 1].character), code_of(c));
+  }
+  if (c >= 0x2010 && c <= 0x2015 && joins_words(tokens, at)) {
+    throw InputError("write a range with a plain hyphen; for the dash itself write {}", code_of(c));
+  }
+}
+
 }  // namespace
 
 std::vector<CharacterRange> parse_characters(std::string_view text) {
@@ -56,7 +72,8 @@ std::vector<CharacterRange> parse_characters(std::string_view text) {
   std::vector<CharacterRange> ranges;
   for (size_t i = 0; i < tokens.size(); ++i) {
     if (tokens[i].is_space()) continue;
-    if (tokens[i].is(',') && comma_looks_like_separator(tokens, i)) {
+    refuse_lookalikes(tokens, i);
+    if (tokens[i].is(',') && joins_words(tokens, i)) {
       throw InputError("separate characters with spaces or nothing; for the comma write U+002C");
     }
     const char32_t first = tokens[i].character;

@@ -92,7 +92,7 @@ bool comes_before(Vec2 a, Vec2 b) {
 // Fixes direction and starting point, which the libraries leave to chance.
 void normalize(Loop& loop, bool hole) {
   if ((signed_area(loop) < 0) != hole) std::ranges::reverse(loop);
-  std::ranges::rotate(loop, std::ranges::min_element(loop, comes_before));
+  std::rotate(loop.begin(), std::ranges::min_element(loop, comes_before), loop.end());
 }
 
 std::vector<Polygon> fill_non_zero(const Contours& contours) {

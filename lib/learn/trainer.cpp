@@ -104,6 +104,24 @@ int64_t load_checkpoint(const Optimizer& optimizer, const fs::path& path) {
   return std::stoll(file.metadata["update"]);
 }
 
+// Returns the loss.
+Tensor add_gradients(Network& network, const Batch& batch, int64_t size, int64_t max_slice) {
+  const Tensors whole = to_tensors(batch, network.device);
+  Tensor total = torch::zeros({});
+  for (int64_t first = 0, count = 0; first < size; first += count) {
+    count = std::min(max_slice, size - first);
+    Tensors slice = whole;
+    if (count < size) {
+      for (auto& item : slice) item.second = item.second.narrow(0, first, count);
+    }
+    const Tensor loss =
+        network.loss(slice) * (static_cast<double>(count) / static_cast<double>(size));
+    loss.backward();
+    total = total + loss.detach();
+  }
+  return total;
+}
+
 // What happened since the last line of metrics.
 struct Interval {
   Tensor loss_sum = torch::zeros({});
@@ -142,10 +160,9 @@ void train(Model& model, const Lesson& lesson, RunWriter& run) {
     const Stopwatch loading;
     const Batch batch = lesson.draw_batch(settings["batch"], random);
     interval.loader_seconds += loading.seconds();
-    const Tensor loss = network.loss(to_tensors(batch, network.device));
-    loss.backward();
+    interval.loss_sum =
+        interval.loss_sum + add_gradients(network, batch, settings["batch"], lesson.max_slice);
     optimizer.step(settings, update);
-    interval.loss_sum = interval.loss_sum + loss.detach();
     ++interval.updates;
 
     const auto is_due = [&](int64_t every) {

@@ -15,6 +15,9 @@ struct Lesson {
   std::function<Json()> score;
   std::function<void(const Json& metrics_line)> report;
   int math_threads = 1;
+  // A batch goes through the network in slices of at most this size, which bounds memory. The loss
+  // must then be a plain mean over the first dimension.
+  int64_t max_slice = INT64_MAX;
 };
 
 // AdamW with warm-up, cosine decay and averaged weights. An update's randomness depends on its

@@ -99,6 +99,8 @@ TEST(Characters, ReadsRangesCodesAndLoneHyphens) {
   EXPECT_THAT(found, testing::ElementsAre(U"AC", U"éé", U"\u4E00\u4E02", U"--"));
   EXPECT_THAT([] { parse_characters("Z-A"); }, throws<InputError>("backwards"));
   EXPECT_THAT([] { parse_characters("A,B"); }, throws<InputError>("U+002C"));
+  EXPECT_THAT([] { parse_characters("e\u0301"); }, throws<InputError>("composed"));
+  EXPECT_THAT([] { parse_characters("A\u2013Z"); }, throws<InputError>("plain hyphen"));
 }
 
 }  // namespace

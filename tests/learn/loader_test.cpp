@@ -46,7 +46,7 @@ TEST_F(OneEpisode, WindowsHoldTheStoredLabelsAndFramesAndStopAtTheEnd) {
     EXPECT_EQ(now[6 + 'T' - 'A'], 1);
     for (size_t ahead = 0; ahead < kChunkSteps; ++ahead) {
       const bool inside = step + ahead < record.steps();
-      ASSERT_EQ(batch.at("mask").values<float>()[i * kChunkSteps + ahead], inside ? 1 : 0);
+      ASSERT_EQ(batch.at("mask").values<float>()[i * kChunkSteps + ahead] > 0, inside);
       if (!inside) continue;
       EXPECT_NEAR(batch.at("actions").values<float>()[2 * (i * kChunkSteps + ahead)],
                   (record.labels[step + ahead][0] - 320) / 292, 1e-6);

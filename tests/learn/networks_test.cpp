@@ -104,6 +104,28 @@ TEST_P(EachRecipe, FitsATinyReleaseAndKeepsItsModes) {
   }
 }
 
+TEST(Trainer, SlicesGiveTheLossOfTheWholeBatch) {
+  const TemporaryFolder folder;
+  test::generate_smoke(folder.path() / "data");
+  const auto data = Demonstrations::load({folder.path() / "data"}, false, all_tasks(), {});
+  const Json recipe = Recipe::load("bc-state", {"train.updates=5", "train.warmup_updates=0",
+                                                "train.batch=20", "curve.every=0"})
+                          .settings;
+  const auto last_loss = [&](int64_t max_slice) {
+    Agent agent(recipe, data.setup, "cpu");
+    const Sampler sampler(data, agent.design(), true, 1);
+    RunWriter run(folder.path() / std::to_string(max_slice),
+                  {{"recipe", recipe}, {"data", data.data}}, {});
+    train(agent.model(),
+          {.draw_batch = [&](size_t size, Random& random) { return sampler.draw(size, random); },
+           .report = [](const Json& /*line*/) {},
+           .max_slice = max_slice},
+          run);
+    return run.metrics().back()["loss"].get<double>();
+  };
+  EXPECT_NEAR(last_loss(7), last_loss(20), 1e-6);
+}
+
 TEST(Trainer, WarmsUpAndDecaysAsPublished) {
   const Json settings = Recipe::load("act-state", {}).settings["train"];
   EXPECT_DOUBLE_EQ(rate_share(settings, 500), 0.5);

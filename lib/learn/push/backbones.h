@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ATen/core/ivalue.h>  // first, or Clang cannot parse libtorch 1.13 as C++20
 #include <torch/nn/modules/container/sequential.h>
 #include <torch/nn/modules/conv.h>
 #include <torch/nn/modules/linear.h>

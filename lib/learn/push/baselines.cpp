@@ -1,3 +1,4 @@
+#include <ATen/core/ivalue.h>  // first, or Clang cannot parse libtorch 1.13 as C++20
 #include <torch/nn/modules/activation.h>
 #include <torch/nn/modules/transformerlayer.h>
 
@@ -17,7 +18,7 @@ constexpr int kSamplingSteps = 10;
 constexpr int kDiffusionSteps = 100;
 
 Tensor masked_mean(const Tensor& errors, const Tensor& mask) {
-  return (errors.mean(2) * mask).sum() / mask.sum();
+  return (errors.mean(2) * mask).mean();
 }
 
 class Baseline : public Network {

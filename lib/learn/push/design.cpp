@@ -8,7 +8,7 @@ namespace demoforge::learn {
 namespace {
 
 size_t count_features(const Encoding& encoding) {
-  const push::Shape square(*glyph::build_body({{{0, 0}, {0, 1}, {1, 1}, {1, 0}}}, 1));  // NOLINT
+  const push::Shape square(*glyph::build_body({{{0, 0}, {0, 1}, {1, 1}, {1, 0}}}, 1));
   const Outline outline(square, 1);
   std::vector<float> features;
   encoding.add_features({.outline = &outline}, features);

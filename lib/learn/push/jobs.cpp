@@ -13,6 +13,7 @@ namespace demoforge::learn {
 namespace {
 
 constexpr size_t kCurveTrials = 52;
+constexpr int64_t kImageSlice = 32;
 constexpr const char* kValidationSeed = "seed=1000";
 
 Json eval_settings(const std::vector<std::string>& overrides) {
@@ -111,6 +112,8 @@ Json train_push(const Recipe& recipe, const std::vector<std::string>& data_folde
                 data.bodies);
   workplace.note(fmt::format("{} episodes, {} parameters; {}", data.episodes.size(),
                              agent.model().parameter_count(), describe_math_libraries()));
+  const bool has_large_activations =
+      agent.design().shape().sees_images && !agent.design().is_mixture();
   Stopwatch since_note;
   const Lesson lesson = {
       .draw_batch = [&](size_t size, Random& random) { return sampler.draw(size, random); },
@@ -132,7 +135,8 @@ Json train_push(const Recipe& recipe, const std::vector<std::string>& data_folde
             since_note = {};
           },
       // The mixture's operations are too small to gain from being split.
-      .math_threads = agent.design().is_mixture() ? 1 : workers};
+      .math_threads = agent.design().is_mixture() ? 1 : workers,
+      .max_slice = has_large_activations && workplace.device == "cpu" ? kImageSlice : INT64_MAX};
   train(agent.model(), lesson, run);
   return summarize_run(run, agent.model());
 }

@@ -1,3 +1,4 @@
+#include <ATen/core/ivalue.h>  // first, or Clang cannot parse libtorch 1.13 as C++20
 #include <torch/nn/modules/linear.h>
 
 #include "demoforge/learn/network.h"

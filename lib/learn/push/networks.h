@@ -8,7 +8,8 @@
 //   features  [B, F]           from an Encoding
 //   letters   [B]              places in the alphabet
 //   frames    [B, 2, S, S, 3]  uint8, for the baselines that see images
-//   actions   [B, H, 2] and mask [B, H], to train on; the mask is 0 past the episode's end
+//   actions   [B, H, 2] and mask [B, H], to train on; the mask has a mean of 1, and is 0
+//                              past the episode's end
 //   noise     [B, kNoiseSize]  standard normal, for the query "actions", which gives [B, H, 2]
 // A mixture that sees images also trains on pose_frames [P, S, S, 3], pose_letters [P] and poses
 // [P, 3], and answers the query "poses" from the first two.

@@ -1,5 +1,7 @@
 #include "demoforge/learn/push/sampler.h"
 
+#include <numeric>
+
 #include "demoforge/core/error.h"
 #include "demoforge/core/parallel.h"
 
@@ -137,6 +139,8 @@ Batch Sampler::draw(size_t size, Random& random) const {
                 frames.subspan(2 * i * frame_bytes, frame_bytes));
     data_.frame(episode, step, frames.subspan((2 * i + 1) * frame_bytes, frame_bytes));
   }
+  const float weight = static_cast<float>(mask.size()) / std::reduce(mask.begin(), mask.end());
+  for (float& value : mask) value *= weight;
   if (design_.shape().sees_images && design_.is_mixture()) {
     add_pose_examples(batch, std::max<size_t>(size / kSituationsPerPose, 1), random);
   }
