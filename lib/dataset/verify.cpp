@@ -83,8 +83,7 @@ void check_index(const Release& release, std::vector<Fault>& faults) {
 }
 
 void find_strays(const Release& release, std::vector<Fault>& faults) {
-  std::set<std::string> expected = {kChecksumsName};
-  if (!release.is_foreign()) expected.insert({kManifestName, kSignatureName, kSignerName});
+  std::set<std::string> expected = {kChecksumsName, kManifestName, kSignatureName, kSignerName};
   std::set<std::string> folders = {fs::path(kShardFolder).parent_path()};
   for (const auto& file : release.files()) {
     expected.insert(file.first);
@@ -98,7 +97,9 @@ void find_strays(const Release& release, std::vector<Fault>& faults) {
       continue;
     }
     entry.disable_recursion_pending();
-    if (!expected.contains(path)) strays.insert(printable(path));
+    // Other tools do not list every file, such as their README.
+    const bool is_ours_to_judge = !release.is_foreign() || path.starts_with(kShardFolder);
+    if (is_ours_to_judge && !expected.contains(path)) strays.insert(printable(path));
   }
   for (const std::string& path : strays) {
     faults.push_back({path, {kStrayCheck, "not a file of this release"}});

@@ -5,6 +5,8 @@ target_link_libraries(demoforge_networks PRIVATE demoforge::push torch)
 demoforge_include_root(demoforge_networks learn ${CMAKE_CURRENT_SOURCE_DIR})
 target_precompile_headers(demoforge_networks PRIVATE <torch/nn/module.h> <nlohmann/json.hpp>)
 target_compile_options(demoforge_networks PRIVATE -O1)  # the time is spent inside libtorch
+# Newer libtorch brings its own fmt headers, which hide those of the library that we link.
+target_compile_definitions(demoforge_networks PRIVATE FMT_HEADER_ONLY)
 
 demoforge_library(learn
   recipe.cpp run.cpp safetensors.cpp

@@ -6,3 +6,8 @@ demoforge_library(push
 target_link_libraries(demoforge_push
   PUBLIC demoforge::dataset demoforge::glyph
   PRIVATE box2d::box2d ${CHIPMUNK_LIBRARY} PkgConfig::highway)
+
+if(DEMOFORGE_FUZZERS)
+  # It reads no files, and Clang takes many minutes to instrument it for every instruction set.
+  set_source_files_properties(fast/kernel.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+endif()

@@ -152,8 +152,7 @@ Json evaluate_push(const fs::path& run, const std::vector<std::string>& override
   }
   const Trials trials =
       choose_trials(settings, agent->design(), setup, bodies, workplace.execution.workers);
-  if (settings["save_tasks"] != "")
-    write_file(settings["save_tasks"].get<std::string>(), trials.to_text());
+  if (settings["save_tasks"] != "") trials.save(settings["save_tasks"].get<std::string>());
   if (settings["max_steps"] < setup["p95_steps"]) {
     workplace.note(
         fmt::format("warning: max_steps is below {}, the 95th percentile of the data's lengths",

@@ -32,6 +32,13 @@ Json to_json(const Trial& trial) {
           {"reset_options", push::format_start(trial.start)}};
 }
 
+std::string format_trials(const std::vector<Trial>& list) {
+  std::vector<std::string> lines;
+  for (const Trial& trial : list) lines.push_back(to_json(trial).dump());
+  return fmt::format("{{\"font_outlines_sha256\": \"{}\", \"tasks\": [\n{}\n]}}\n",
+                     list.front().shape->body.font_outlines_sha256, join(lines, ",\n"));
+}
+
 class Chooser {
  public:
   Chooser(const Json& settings, const Design& design, const Json& setup,
@@ -179,15 +186,17 @@ uint64_t Trial::seed() const {
   return derive_seed(to_json(*this).dump());
 }
 
-std::string Trials::to_text() const {
-  std::vector<std::string> lines;
-  for (const Trial& trial : list) lines.push_back(to_json(trial).dump());
-  return fmt::format("{{\"font_outlines_sha256\": \"{}\", \"tasks\": [\n{}\n]}}\n",
-                     list.front().shape->body.font_outlines_sha256, join(lines, ",\n"));
+void Trials::save(const fs::path& path) const {
+  for (const Trial& trial : list) {
+    if (trial.shape->body.font_outlines_sha256 != list.front().shape->body.font_outlines_sha256) {
+      throw InputError("save_tasks: a file holds the tasks of one font; choose it with font");
+    }
+  }
+  write_file(path, format_trials(list));
 }
 
 std::string Trials::sha256() const {
-  return demoforge::sha256(to_text());
+  return demoforge::sha256(format_trials(list));
 }
 
 Trials choose_trials(const Json& settings, const Design& design, const Json& setup,

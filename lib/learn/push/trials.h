@@ -20,8 +20,9 @@ struct Trials {
   dataset::Assets bodies;
   std::string origin;  // "fixed", "file" or "seed N"
 
-  // As in schemas/push-tasks.schema.json.
-  std::string to_text() const;
+  // As in schemas/push-tasks.schema.json. Throws InputError unless they are of one font.
+  void save(const fs::path& path) const;
+  // Of that file.
   std::string sha256() const;
 };
 
