@@ -14,6 +14,10 @@
 #include <sanitizer/tsan_interface.h>
 #define DEMOFORGE_HAPPENS_BEFORE(tag) __tsan_release(tag)
 #define DEMOFORGE_HAPPENS_AFTER(tag) __tsan_acquire(tag)
+// Only TBB's own calls into libc; "race:libtbb" would also hide all the code that TBB runs.
+extern "C" const char* __tsan_default_suppressions() {
+  return "called_from_lib:libtbb.so\n";
+}
 #else
 #define DEMOFORGE_HAPPENS_BEFORE(tag)
 #define DEMOFORGE_HAPPENS_AFTER(tag)
