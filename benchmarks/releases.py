@@ -1,13 +1,14 @@
 """Measures whole commands on push-v1, for docs/performance.md.
 
-    python3 benchmarks/releases.py SCRATCH_FOLDER [workers] [checks] [tenfold] [quality]
+    python3 benchmarks/releases.py SCRATCH_FOLDER [workers] [scaling] [checks] [tenfold] [quality]
 
-With no names it runs all four. It needs GNU time and openssl, and 4 GB of disk.
+With no names it runs them all. It needs GNU time and openssl.
 """
 
 import json
 import os
 import shutil
+import statistics
 import subprocess
 import sys
 import time
@@ -53,6 +54,15 @@ def report_workers() -> None:
     print(f"distinct SHA256SUMS: {len(checksums)}")
 
 
+def report_scaling() -> None:
+    """Short runs take turns, since a shared host's speed drifts within a long one."""
+    ratios = []
+    for _ in range(9):
+        one, two = (generate("scaling", "push.glyphs=Ke", workers=n).seconds for n in (1, 2))
+        ratios.append(one / two)
+    print(f"speed-up: {statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})")
+
+
 def report_commands(folder: str) -> None:
     files = [str(path) for path in Path(folder).rglob("*") if path.is_file()]
     for command in ([TOOL, "verify", folder], ["openssl", "dgst", "-sha256", *files]):
@@ -92,6 +102,7 @@ def report_quality() -> None:
 def main() -> None:
     reports: dict[str, Callable[[], None]] = {
         "workers": report_workers,
+        "scaling": report_scaling,
         "checks": report_checks,
         "tenfold": report_tenfold,
         "quality": report_quality,

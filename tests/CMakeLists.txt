@@ -13,7 +13,7 @@ function(demoforge_tests name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE test_support)
   target_precompile_headers(${name} PRIVATE <gmock/gmock.h> <nlohmann/json.hpp>)
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_FILTER -*PlantedRace
+  gtest_discover_tests(${name} NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_FILTER -*PlantedRace
                        PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
 
