@@ -7,6 +7,6 @@ add_executable(demoforge
 target_link_libraries(demoforge PRIVATE demoforge_cli demoforge::export)
 
 if(DEMOFORGE_TRAINER)
-  add_executable(demoforge-train eval.cpp train.cpp train_main.cpp)
+  add_executable(demoforge-train ablate.cpp eval.cpp train.cpp train_main.cpp)
   target_link_libraries(demoforge-train PRIVATE demoforge_cli demoforge::learn)
 endif()

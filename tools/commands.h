@@ -5,6 +5,7 @@
 // Each declares a command's arguments, and returns what the command does.
 namespace demoforge::tools {
 
+Action define_ablate(Arguments& arguments);
 Action define_audit(Arguments& arguments);
 Action define_bench(Arguments& arguments);
 Action define_eval(Arguments& arguments);

@@ -8,6 +8,7 @@ namespace demoforge::tools {
 struct Filter {
   std::string glyphs;
   std::string goals;
+  std::vector<std::string> conditions;
   std::string outcome;
 
   void declare(Arguments& arguments);

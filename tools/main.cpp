@@ -29,11 +29,13 @@ Action define_in_trainer(Arguments& /*arguments*/) {
 int main(int argc, char** argv) try {
   using namespace demoforge::tools;
   const std::string_view first = argc > 1 ? argv[1] : "";
-  if (first == "train" || first == "eval") hand_over_to_trainer(argv);
+  if (first == "train" || first == "eval" || first == "ablate") hand_over_to_trainer(argv);
   const auto load_policy =
       [argv](const demoforge::fs::path& /*run*/) -> std::unique_ptr<demoforge::push::Policy> {
     hand_over_to_trainer(argv);
   };
+  const auto load_carrier = [argv](const demoforge::fs::path& /*run*/)
+      -> std::shared_ptr<const demoforge::carry::Policy> { hand_over_to_trainer(argv); };
   return run_program(argc, argv,
                      {{"generate", "Make a release, or resume one", define_generate},
                       {"verify", "Check a release's files and signature", define_verify},
@@ -48,8 +50,9 @@ int main(int argc, char** argv) try {
                       {"glyph", "Describe one glyph's rigid body", define_glyph},
                       {"train", "Train a policy on releases", define_in_trainer},
                       {"eval", "Score a trained policy", define_in_trainer},
+                      {"ablate", "Compare encoders of sets, on carrying", define_in_trainer},
                       {"bench", "Time generation beside the engine's floor", define_bench}},
-                     demoforge::all_tasks(load_policy));
+                     demoforge::all_tasks(load_policy, load_carrier));
 } catch (const std::exception& error) {
   std::fprintf(stderr, "error: %s\n", error.what());
   return 2;

@@ -1,9 +1,8 @@
 #include <fmt/format.h>
 
 #include "commands.h"
-#include "demoforge/core/error.h"
 #include "demoforge/core/text.h"
-#include "demoforge/learn/push/jobs.h"
+#include "demoforge/learn/jobs.h"
 
 namespace demoforge::tools {
 namespace {
@@ -18,10 +17,9 @@ struct Options {
 
 Report run(const Options& options, const Context& context) {
   const learn::Recipe recipe = learn::Recipe::load(options.recipe, options.overrides);
-  if (options.data.empty()) throw InputError("--data DIR is required");
-  Report report{learn::train_push(recipe, options.data, options.folder, context.tasks,
-                                  {context.execution, options.device, note})};
-  report.text = fmt::format("{}: trained in {}; its report.html has the curves\n", options.folder,
+  Report report{learn::train_run(recipe, options.data, options.folder,
+                                 {context.tasks, context.execution, options.device, note})};
+  report.text = fmt::format("{}: trained in {}; report.html in it has the curves\n", options.folder,
                             format_duration(report.json.value("seconds", 0.0)));
   return report;
 }

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "commands.h"
+#include "demoforge/learn/carry/carrier.h"
 #include "demoforge/learn/push/agent.h"
 #include "demoforge/tasks/registry.h"
 
@@ -23,14 +24,14 @@ void choose_blas_kernel([[maybe_unused]] char** argv) {
 int main(int argc, char** argv) {
   using namespace demoforge;
   choose_blas_kernel(argv);
-  const auto load_policy = [](const fs::path& run) -> std::unique_ptr<push::Policy> {
-    learn::set_math_threads(1);  // the workers already fill the cores
-    return learn::Agent::load(run, "cpu");
-  };
+  learn::set_math_threads(1);  // until a trainer asks for more; the workers fill the cores
+  const auto load_policy = [](const fs::path& run) { return learn::Agent::load(run, "cpu"); };
+  const auto load_carrier = [](const fs::path& run) { return learn::Carrier::load(run, "cpu"); };
   return tools::run_program(
       argc, argv,
       {{"train", "Train a policy on releases", tools::define_train},
        {"eval", "Score a trained policy", tools::define_eval},
+       {"ablate", "Compare encoders of sets, on carrying", tools::define_ablate},
        {"generate", "Make a release that a policy drives", tools::define_generate}},
-      all_tasks(load_policy));
+      all_tasks(load_policy, load_carrier));
 }

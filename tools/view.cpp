@@ -49,6 +49,12 @@ Report run(const Options& options, const Context& context) {
     throw InputError("{}: expected a name that ends in .html, .gif or .png", options.file);
   }
   const dataset::Release release(options.folder, context.tasks);
+  if (kind != ".html" && release.task().name() != "push") {
+    throw InputError("{}: only pushing has films and contact sheets; ask for .html", options.file);
+  }
+  if (kind != ".html" && std::ssize(options.keys) > kMaxPictured) {
+    throw InputError("--key: a picture holds at most {} episodes", kMaxPictured);
+  }
   std::vector<Row> rows = choose_rows(release, options);
   if (kind == ".html") {
     const dataset::Audit audit =

@@ -1,5 +1,5 @@
 demoforge_library(core
-  files.cpp isolate.cpp json.cpp parallel.cpp portable_math.cpp profile.cpp progress.cpp random.cpp
+  files.cpp intervals.cpp isolate.cpp json.cpp parallel.cpp portable_math.cpp profile.cpp progress.cpp random.cpp
   resources.cpp schema.cpp settings.cpp sha256.cpp text.cpp)
 target_link_libraries(demoforge_core
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json

@@ -24,6 +24,10 @@ double atan2(double y, double x) {
   return static_cast<double>(atan2l(y, x));
 }
 
+double exp(double exponent) {
+  return static_cast<double>(expl(exponent));
+}
+
 double pow(double base, double exponent) {
   return static_cast<double>(powl(base, exponent));
 }

@@ -16,6 +16,7 @@ struct SineCosine {
 
 SineCosine sincos(double radians);
 double atan2(double y, double x);
+double exp(double exponent);
 double pow(double base, double exponent);
 
 // Into [0, 2 pi).

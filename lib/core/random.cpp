@@ -1,5 +1,7 @@
 #include "demoforge/core/random.h"
 
+#include <cmath>
+#include <numbers>
 #include <string>
 
 #include "demoforge/core/sha256.h"
@@ -19,6 +21,12 @@ uint64_t Random::next() {
 
 double Random::uniform(double low, double high) {
   return low + (high - low) * (static_cast<double>(next() >> 11) * 0x1p-53);
+}
+
+// By Box and Muller.
+float Random::normal() {
+  const double radius = std::sqrt(-2 * std::log(1 - uniform(0, 1)));
+  return static_cast<float>(radius * std::cos(uniform(0, 2 * std::numbers::pi)));
 }
 
 }  // namespace demoforge

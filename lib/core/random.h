@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string_view>
+#include <utility>
 
 namespace demoforge {
 
@@ -16,6 +17,15 @@ class Random {
   uint64_t next();
   // In [low, high).
   double uniform(double low, double high);
+  // In [0, count).
+  size_t below(size_t count) { return next() % count; }
+  // Its last bits depend on the processor, so nothing that must reproduce may use it.
+  float normal();
+
+  template <class Items>
+  void shuffle(Items&& items) {
+    for (size_t i = items.size(); i > 1; --i) std::swap(items[i - 1], items[below(i)]);
+  }
 
  private:
   uint64_t state_;

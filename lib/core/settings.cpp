@@ -175,4 +175,11 @@ Json resolve_settings(Json settings, const Schema& schema, std::string_view sour
   return settings;
 }
 
+Json settings_from(std::string_view schema_name, const std::vector<std::string>& overrides) {
+  const Schema schema(Schema::load(schema_name));
+  Json settings = Json::object();
+  apply_overrides(settings, overrides, schema.document());
+  return resolve_settings(settings, schema, "--set");
+}
+
 }  // namespace demoforge

@@ -32,4 +32,7 @@ void apply_overrides(Json& settings, const std::vector<std::string>& assignments
 // Adds defaults, gives equal values one spelling (4 and 4.0, "TAR" and "tar"), and validates.
 Json resolve_settings(Json settings, const Schema& schema, std::string_view source);
 
+// Settings that have no file: the defaults of schemas/NAME.schema.json, with overrides.
+Json settings_from(std::string_view schema_name, const std::vector<std::string>& overrides);
+
 }  // namespace demoforge

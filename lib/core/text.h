@@ -1,6 +1,8 @@
 #pragma once
 
+#include <charconv>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +20,15 @@ std::string shorten(std::string_view text, size_t max_characters = 80);
 std::string ascii_lower(std::string_view text);
 std::string join(const std::vector<std::string>& items, std::string_view separator = ", ");
 std::vector<std::string> split(std::string_view text, char separator);
+
+// Empty unless the whole text is such a number.
+template <class Number>
+std::optional<Number> parse_number(std::string_view text) {
+  Number number{};
+  const auto [stop, fault] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (fault != std::errc() || stop != text.data() + text.size()) return std::nullopt;
+  return number;
+}
 
 // "table.name", or "name" at the top level.
 std::string dotted(std::string_view table, std::string_view name);

@@ -1,6 +1,6 @@
 demoforge_library(dataset
-  audit.cpp card.cpp copy.cpp derive.cpp episode.cpp estimate.cpp fill.cpp generate.cpp generator.cpp
-  index.cpp
+  audit.cpp card.cpp compare.cpp copy.cpp derive.cpp episode.cpp estimate.cpp fill.cpp generate.cpp
+  generator.cpp index.cpp
   manifest.cpp pipeline.cpp release.cpp release_writer.cpp reproduce.cpp signature.cpp
   statistics.cpp task.cpp totals.cpp verify.cpp
   storage/compression.cpp storage/hdf5_reader.cpp storage/hdf5_writer.cpp storage/npy.cpp

@@ -2,9 +2,7 @@
 
 #include "demoforge/core/error.h"
 #include "demoforge/core/memory_claim.h"
-#include "demoforge/core/text.h"
 #include "demoforge/dataset/fill.h"
-#include "demoforge/dataset/verify.h"
 
 namespace demoforge::dataset {
 namespace {
@@ -51,32 +49,14 @@ void Copy::add(const Release& release, const Row& row) {
 Json write_copy(const Copy& copy, const std::vector<const Release*>& inputs, const fs::path& folder,
                 const Execution& execution) {
   require_apart(inputs, folder);
-  const Task& task = inputs.front()->task();
-  // The task outlives the writer, which therefore need not own it.
-  ReleaseWriter writer(folder, {{std::shared_ptr<const Task>(), &task}});
-  if (!writer.earlier_draft().is_null() && writer.earlier_draft() != copy.draft) {
-    throw InputError("{}: holds another release, which differs in {}; choose an empty folder",
-                     folder.string(),
-                     shorten(join(describe_changes(writer.earlier_draft(), copy.draft)), 300));
-  }
-  if (const Release* finished = writer.finished()) {
-    require_whole(*finished, execution.workers);
-    return finished->manifest();
-  }
-  writer.begin(copy.draft, copy.assets, execution.workers);
-
   const Storage storage = Storage::from(copy.draft["output"]);
-  std::vector<std::string> paths;
-  std::vector<ShardJob> jobs;
+  FixedRelease release{inputs.front()->shared_task(), copy.draft, copy.assets, {}, copy.gaps};
   for (const auto& shard : copy.shards) {
-    paths.push_back(fmt::format("{}{}{}", kShardFolder, shard.first, storage.extension()));
-    const std::optional<ShardRecord> done = writer.record(paths.back());
-    if (done && done->rows.size() == shard.second.size()) continue;
-    jobs.push_back({paths.back(), shard.second.size(),
-                    [&](size_t i) { return fetch(shard.second[i], storage); }});
+    release.shards.push_back({fmt::format("{}{}{}", kShardFolder, shard.first, storage.extension()),
+                              shard.second.size(),
+                              [&](size_t i) { return fetch(shard.second[i], storage); }});
   }
-  fill_shards(writer, jobs, {storage, "copying"}, execution);
-  return writer.finish(task, paths, copy.assets, copy.gaps);
+  return write_release(release, folder, execution);
 }
 
 }  // namespace demoforge::dataset

@@ -55,6 +55,46 @@ Array Array::allocate(Layout layout) {
   return {std::move(layout), Bytes(count)};
 }
 
+Episode Episode::zeros(const Layouts& layouts) {
+  Episode episode;
+  for (const auto& [name, layout] : layouts) {
+    std::ranges::fill((episode.arrays[name] = Array::allocate(layout)).bytes, 0);
+  }
+  return episode;
+}
+
+void Episode::fill(const std::string& name, ByteView bytes) {
+  Array& array = arrays.at(name);
+  if (bytes.size() != array.bytes.size()) {
+    throw Error("{}: {} bytes do not fill {}", name, bytes.size(), array.layout.to_string());
+  }
+  std::ranges::copy(bytes, array.bytes.begin());
+}
+
+uint64_t Episode::length_of(const std::string& name, uint64_t most) const {
+  const auto found = arrays.find(name);
+  if (found == arrays.end()) throw DataError("{}: the array is missing", name);
+  const Layout& layout = found->second.layout;
+  if (layout.shape.empty() || layout.shape[0] == 0 || layout.shape[0] > most) {
+    throw DataError("{}: expected 1 to {} rows, not {}", name, most, layout.to_string());
+  }
+  return layout.shape[0];
+}
+
+void Episode::require(const Layouts& layouts) const {
+  for (const auto& [name, layout] : layouts) {
+    const auto found = arrays.find(name);
+    if (found == arrays.end()) throw DataError("{}: the array is missing", name);
+    if (found->second.layout != layout) {
+      throw DataError("{}: expected {}, not {}", name, layout.to_string(),
+                      found->second.layout.to_string());
+    }
+  }
+  for (const auto& array : arrays) {
+    if (!layouts.contains(array.first)) throw DataError("{}: unknown array", shorten(array.first));
+  }
+}
+
 uint64_t Episode::raw_bytes() const {
   uint64_t total = metadata.dump().size();
   for (const auto& [name, array] : arrays) total += array.bytes.size();

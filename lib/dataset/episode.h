@@ -32,6 +32,8 @@ struct Layout {
   bool operator==(const Layout&) const = default;
 };
 
+using Layouts = std::map<std::string, Layout>;
+
 // Little-endian, in C order. A bool is one byte.
 struct Array {
   Layout layout;
@@ -53,6 +55,19 @@ struct Array {
 struct Episode {
   std::map<std::string, Array> arrays;
   Json metadata;
+
+  static Episode zeros(const Layouts& layouts);
+  // `values` must be exactly as large as the array.
+  template <class T>
+  void fill(const std::string& name, const std::vector<T>& values) {
+    fill(name, {reinterpret_cast<const uint8_t*>(values.data()), values.size() * sizeof(T)});
+  }
+  void fill(const std::string& name, ByteView bytes);
+
+  // An array's first extent. Throws DataError unless it is from 1 to `most`.
+  uint64_t length_of(const std::string& name, uint64_t most) const;
+  // Throws DataError unless these are exactly its arrays.
+  void require(const Layouts& layouts) const;
 
   // The arrays and the metadata's text.
   uint64_t raw_bytes() const;

@@ -6,6 +6,8 @@
 #include "demoforge/core/error.h"
 #include "demoforge/core/parallel.h"
 #include "demoforge/core/profile.h"
+#include "demoforge/core/text.h"
+#include "demoforge/dataset/verify.h"
 
 namespace demoforge::dataset {
 namespace {
@@ -85,6 +87,30 @@ void fill_shards(const ReleaseWriter& writer, const std::vector<ShardJob>& jobs,
     shards[shard].deliver(position, jobs[shard].produce(position));
     progress.advance();
   });
+}
+
+Json write_release(const FixedRelease& release, const fs::path& folder,
+                   const Execution& execution) {
+  ReleaseWriter writer(folder, {release.task});
+  if (!writer.earlier_draft().is_null() && writer.earlier_draft() != release.draft) {
+    throw InputError("{}: holds another release, which differs in {}; choose an empty folder",
+                     folder.string(),
+                     shorten(join(describe_changes(writer.earlier_draft(), release.draft)), 300));
+  }
+  if (const Release* finished = writer.finished()) {
+    require_whole(*finished, execution.workers);
+    return finished->manifest();
+  }
+  writer.begin(release.draft, release.assets, execution.workers);
+  std::vector<std::string> paths;
+  std::vector<ShardJob> jobs;
+  for (const ShardJob& shard : release.shards) {
+    paths.push_back(shard.path);
+    const std::optional<ShardRecord> done = writer.record(shard.path);
+    if (!done || done->rows.size() != shard.slots) jobs.push_back(shard);
+  }
+  fill_shards(writer, jobs, {Storage::from(release.draft["output"]), "writing"}, execution);
+  return writer.finish(*release.task, paths, release.assets, release.gaps);
 }
 
 }  // namespace demoforge::dataset

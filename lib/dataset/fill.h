@@ -33,4 +33,17 @@ struct FillOptions {
 void fill_shards(const ReleaseWriter& writer, const std::vector<ShardJob>& jobs,
                  const FillOptions& options, const Execution& execution);
 
+// A release whose episodes are known beforehand.
+struct FixedRelease {
+  std::shared_ptr<const Task> task;
+  Json draft;
+  const Assets& assets;
+  std::vector<ShardJob> shards;
+  Json gaps = Json::array();
+};
+
+// Writes it, or resumes it, and returns its manifest. Throws InputError if the folder holds
+// anything else, and DataError if it holds a damaged copy.
+Json write_release(const FixedRelease& release, const fs::path& folder, const Execution& execution);
+
 }  // namespace demoforge::dataset

@@ -1,7 +1,5 @@
 #include "demoforge/dataset/generator.h"
 
-#include <charconv>
-
 #include "demoforge/core/error.h"
 #include "demoforge/core/profile.h"
 #include "demoforge/core/text.h"
@@ -37,18 +35,13 @@ std::vector<PlannedShard> lay_out_shards(const Plan& plan, const Json& output) {
 
 Part Part::parse(std::string_view text) {
   const std::vector<std::string> halves = split(text, '/');
-  const auto read = [](const std::string& digits, uint64_t& number) {
-    const char* end = digits.data() + digits.size();
-    const auto [stop, fault] = std::from_chars(digits.data(), end, number);
-    return fault == std::errc() && stop == end;
-  };
-  Part part;
-  if (halves.size() != 2 || !read(halves[0], part.index) || !read(halves[1], part.count) ||
-      part.index >= part.count || part.count > kMaxShards) {
+  const auto index = parse_number<uint64_t>(halves.front());
+  const auto count = parse_number<uint64_t>(halves.back());
+  if (halves.size() != 2 || !index || !count || *index >= *count || *count > kMaxShards) {
     throw InputError("--part {}: expected I/N, with I from 0 to N - 1 and N up to {}",
                      shorten(text), kMaxShards);
   }
-  return part;
+  return {*index, *count};
 }
 
 Generator::Generator(Pipeline pipeline, Part part, PlanContext context)

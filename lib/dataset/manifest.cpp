@@ -45,6 +45,9 @@ Json parse_manifest(std::string_view text, std::string_view source) {
       manifest.contains("pipeline") != manifest.contains("sources")) {
     throw DataError("{}: expected either pipeline and sources, or origins", source);
   }
+  if (manifest.contains("part") && !manifest.contains("pipeline")) {
+    throw DataError("{}: part: only a release with a pipeline can be a part", source);
+  }
   std::set<std::string> paths;
   for (const FileEntry& file : files_of(manifest)) {
     const bool has_a_place =

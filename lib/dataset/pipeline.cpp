@@ -1,7 +1,5 @@
 #include "demoforge/dataset/pipeline.h"
 
-#include <charconv>
-
 #include "demoforge/core/error.h"
 #include "demoforge/core/settings.h"
 #include "demoforge/core/text.h"
@@ -19,13 +17,12 @@ Json schema_with_tables(const Tasks& tasks) {
 Json canonical_seed(const Json& settings, std::string_view source) {
   const Json& seed = settings.at("seed");
   const std::string text = seed.is_string() ? seed.get<std::string>() : seed.dump();
-  uint64_t value = 0;
-  const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (fault != std::errc() || end != text.data() + text.size()) {
+  const auto value = parse_number<uint64_t>(text);
+  if (!value) {
     throw InputError("{}: seed: expected a whole number from 0 to 2^64 - 1, not {}", source,
                      seed.dump());
   }
-  return value < (uint64_t{1} << 53) ? Json(value) : Json(std::to_string(value));
+  return *value < (uint64_t{1} << 53) ? Json(*value) : Json(std::to_string(*value));
 }
 
 }  // namespace

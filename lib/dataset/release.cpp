@@ -1,6 +1,8 @@
 #include "demoforge/dataset/release.h"
 
 #include "demoforge/core/error.h"
+#include "demoforge/core/memory_claim.h"
+#include "demoforge/core/parallel.h"
 #include "demoforge/core/random.h"
 #include "demoforge/core/sha256.h"
 #include "demoforge/core/text.h"
@@ -133,6 +135,17 @@ Episode Release::read(const Row& row, const std::string& skipped_array) const {
   } catch (const DataError& error) {
     throw DataError("{}: {}", row.key, error.what());
   }
+}
+
+void Release::for_each_episode(const Execution& execution, const std::string& skipped_array,
+                               const std::function<void(const Row&, const Episode&)>& visit) const {
+  const std::vector<Row> all = rows();
+  Progress progress("loading", all.size(), execution.show_progress);
+  parallel_for(all.size(), execution.workers, [&](size_t i) {
+    const MemoryClaim claim(all[i].bytes + all[i].raw_bytes);
+    visit(all[i], read(all[i], skipped_array));
+    progress.advance();
+  });
 }
 
 Episode Release::decode(const StoredEpisode& stored, const Row& row,

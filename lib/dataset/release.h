@@ -1,5 +1,6 @@
 #pragma once
 
+#include "demoforge/core/progress.h"
 #include "demoforge/core/shared_cache.h"
 #include "demoforge/dataset/manifest.h"
 
@@ -23,6 +24,7 @@ class Release {
 
   const fs::path& folder() const { return folder_; }
   const Task& task() const { return *task_; }
+  const std::shared_ptr<const Task>& shared_task() const { return task_; }
   const Json& manifest() const { return manifest_; }
   // Exactly as stored; empty for a foreign release.
   const std::string& manifest_text() const { return manifest_text_; }
@@ -41,6 +43,9 @@ class Release {
   std::shared_ptr<const ShardReader> shard(const std::string& path) const;
   StoredEpisode read_stored(const Row& row) const;
   Episode read(const Row& row, const std::string& skipped_array = "") const;
+  // Calls `visit` from many threads.
+  void for_each_episode(const Execution& execution, const std::string& skipped_array,
+                        const std::function<void(const Row&, const Episode&)>& visit) const;
   // For callers that go on past a bad hash.
   Episode decode(const StoredEpisode& stored, const Row& row,
                  const std::string& skipped_array = "") const;

@@ -37,12 +37,12 @@ class Plan {
  public:
   virtual ~Plan() = default;
   virtual const std::vector<Group>& groups() const = 0;
-  virtual const Assets& assets() const = 0;
+  virtual const Assets& assets() const;
   // For the manifest: the inputs that are not settings, and the engine's version.
-  virtual Json sources() const = 0;
+  virtual Json sources() const { return Json::object(); }
   virtual Json libraries() const = 0;
   // What the user should hear of, such as characters that were left out.
-  virtual std::vector<std::string> notes() const = 0;
+  virtual std::vector<std::string> notes() const { return {}; }
 
   // Digests everything that shapes the slot's episode, and nothing else.
   virtual std::string key(Slot slot) const = 0;
@@ -78,6 +78,9 @@ struct ReplayContext {
   std::vector<Json> pipelines;  // those that the episodes claim to come from
   std::string other_engine;     // to compare with, if any
   std::string font;             // for episodes that store no body
+
+  // Throws InputError if either of those two is given.
+  void refuse_options(std::string_view task) const;
 };
 
 // Checks episodes from what is stored alone. Any thread may use it.
@@ -114,6 +117,18 @@ class Task {
     return std::nullopt;
   }
 };
+
+inline constexpr const char* kNetworksNeedNotReproduce =
+    "a release that a network drove replays, but need not reproduce; audit it instead";
+
+// "STEM-e00007-3fa94c1b20de", which ends in a digest of `identity`.
+std::string format_key(std::string_view stem, uint64_t number, std::string_view identity);
+
+// From the metadata's `key`, `attempt` and `success`. `motion` names the arrays that tell one
+// trajectory from another, and `columns` the keys of the metadata that the index repeats.
+Summary summarize_episode(const Episode& episode, uint64_t steps,
+                          const std::vector<std::string>& motion,
+                          const std::vector<std::string>& columns);
 
 using Tasks = std::vector<std::shared_ptr<const Task>>;
 

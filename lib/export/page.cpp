@@ -34,7 +34,11 @@ std::string assemble_page(std::string_view name, const Json& data) {
     const size_t end = rest.find("}}", start);
     const std::string_view part = rest.substr(start + 2, end - start - 2);
     page += rest.substr(0, start);
-    page += part == "data" ? as_script_text(data) : std::string(web_file(part));
+    if (part == "data") {
+      page += as_script_text(data);
+    } else {
+      page += web_file(part == "stage" ? data.at("stage").get<std::string>() : std::string(part));
+    }
     rest.remove_prefix(end + 2);
   }
   return page += rest;

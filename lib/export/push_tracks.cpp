@@ -1,10 +1,6 @@
-#include "demoforge/export/push_tracks.h"
+#include <fmt/format.h>
 
-#include <openssl/evp.h>
-
-#include "demoforge/core/error.h"
-#include "demoforge/core/memory_claim.h"
-#include "demoforge/core/parallel.h"
+#include "demoforge/export/tracks.h"
 #include "demoforge/push/body_store.h"
 #include "demoforge/push/checks.h"
 
@@ -30,11 +26,7 @@ std::string pack_states(const push::Record& record, const push::Shape* shape) {
       values.push_back(static_cast<uint16_t>(std::lround(value)));
     }
   }
-  std::string text(3 * values.size() + 4, '\0');
-  text.resize(EVP_EncodeBlock(reinterpret_cast<uint8_t*>(text.data()),
-                              reinterpret_cast<const uint8_t*>(values.data()),
-                              static_cast<int>(2 * values.size())));
-  return text;
+  return to_base64(std::as_bytes(std::span(values)));
 }
 
 // As an SVG path.
@@ -48,37 +40,32 @@ std::string outline_of(const glyph::Body& body) {
   return path;
 }
 
+Json make_track(const dataset::Episode& episode, const push::BodyStore& bodies) {
+  const push::Record record(episode);
+  push::Findings findings;
+  if (!push::check_arrays(record, findings)) return nullptr;
+  const std::string body = record.metadata.value("body", "");
+  const auto shape = body.empty() ? nullptr : bodies.get(body);
+  Json track = {{"body", body},
+                {"goal", record.metadata["reset_options"]["goal_pose"]},
+                {"radius", record.rules.physics.pusher_radius_px},
+                {"threshold", record.rules.success_coverage},
+                {"states", pack_states(record, shape.get())}};
+  if (shape) track["shared"][body] = outline_of(shape->body);
+  return track;
+}
+
 }  // namespace
 
-Json push_tracks(const dataset::Release& release, const std::vector<dataset::Row>& rows,
-                 const std::vector<size_t>& chosen, int workers) {
-  const push::BodyStore bodies([&](const std::string& path) { return release.read_asset(path); });
-  Json tracks = Json::object();
-  Json outlines = Json::object();
-  std::mutex mutex;
-  parallel_for(chosen.size(), workers, [&](size_t i) {
-    const dataset::Row& row = rows[chosen[i]];
-    try {
-      const MemoryClaim claim(row.bytes + row.raw_bytes);
-      const dataset::Episode episode = release.read(row, push::kImagesName);
-      const push::Record record(episode);
-      push::Findings findings;
-      if (!push::check_arrays(record, findings)) return;
-      const std::string body = record.metadata.value("body", "");
-      const auto shape = body.empty() ? nullptr : bodies.get(body);
-      Json track = {{"body", body},
-                    {"goal", record.metadata["reset_options"]["goal_pose"]},
-                    {"radius", record.rules.physics.pusher_radius_px},
-                    {"threshold", record.rules.success_coverage},
-                    {"states", pack_states(record, shape.get())}};
-      const std::lock_guard lock(mutex);
-      tracks[std::to_string(chosen[i])] = std::move(track);
-      if (shape && !outlines.contains(body)) outlines[body] = outline_of(shape->body);
-    } catch (const DataError&) {
-      return;  // the audit names it
-    }
-  });
-  return {{"tracks", std::move(tracks)}, {"outlines", std::move(outlines)}};
+TrackMaker push_tracks(const dataset::Release& release) {
+  const auto bodies = std::make_shared<push::BodyStore>(
+      [&release](const std::string& path) { return release.read_asset(path); });
+  return {
+      .columns = {"letter", "goal_degrees", "coverage"},
+      .rank_by = "coverage",
+      .playable_steps = 600'000,
+      .skipped_array = push::kImagesName,
+      .make = [bodies](const dataset::Episode& episode) { return make_track(episode, *bodies); }};
 }
 
 }  // namespace demoforge::exports

@@ -59,7 +59,7 @@ int64_t Model::parameter_count() const {
 }
 
 dataset::Array Model::predict(const std::string& query, const Batch& inputs) const {
-  const torch::NoGradGuard no_gradients;
+  const c10::InferenceMode no_gradients;
   at::internal::lazy_init_num_threads();
   return to_array(network_->predict(query, to_tensors(inputs, network_->device)));
 }

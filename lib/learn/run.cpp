@@ -5,6 +5,7 @@
 #include "demoforge/core/schema.h"
 #include "demoforge/core/text.h"
 #include "demoforge/export/page.h"
+#include "demoforge/learn/recipe.h"
 
 namespace demoforge::learn {
 namespace {
@@ -36,9 +37,31 @@ Json read_run(const fs::path& folder) try {
   static const Schema schema(Schema::load("run"));
   Json run = parse_json(StoredFile(folder, kRunName).read_text(kMaxRunBytes), kRunName);
   schema.require(run, kRunName);
+  Schema(recipe_schema(run["recipe"], kRunName)).require(run["recipe"], "run.json: recipe");
+  const std::string task = run["recipe"]["task"];
+  if (task != "carry") {
+    Schema(Schema::load(task + "-setup")).require(run.value("setup", Json()), "run.json: setup");
+  }
   return run;
 } catch (const DataError& error) {
   throw InputError("{}: not a training run: {}", folder.string(), error.what());
+}
+
+FinishedRun::FinishedRun(const fs::path& folder, std::string_view task)
+    : description(read_run(folder)) {
+  const std::string own_task = description["recipe"]["task"];
+  if (own_task != task) {
+    throw InputError("{}: is a run of the task {}, not {}", folder.string(), own_task, task);
+  }
+  if (!fs::exists(folder / kWeightsName)) {
+    throw InputError("{}: {}", folder.string(), kUnfinished);
+  }
+  weights = TensorFile::load(folder / kWeightsName);
+}
+
+Json FinishedRun::status() const {
+  const auto found = weights.metadata.find("status");
+  return found == weights.metadata.end() ? Json::object() : parse_json(found->second, kWeightsName);
 }
 
 RunWriter::RunWriter(fs::path folder, Json description, const dataset::Assets& assets)

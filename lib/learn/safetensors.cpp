@@ -12,12 +12,6 @@ namespace {
 constexpr const char* kMetadataKey = "__metadata__";
 constexpr uint64_t kMaxHeaderBytes = kMiB;
 
-std::string digest_of(const std::map<std::string, dataset::Array>& tensors) {
-  Sha256 hash;
-  for (const auto& [name, tensor] : tensors) hash.add(name).add(tensor.bytes);
-  return hash.hex();
-}
-
 TensorFile parse(const StoredFile& file) {
   uint64_t header_bytes = 0;
   std::memcpy(&header_bytes, file.read(0, sizeof header_bytes).data(), sizeof header_bytes);
@@ -36,7 +30,7 @@ TensorFile parse(const StoredFile& file) {
     result.tensors[item.key()] = {
         layout, file.read(sizeof header_bytes + header_bytes + offset, layout.byte_count())};
   }
-  if (result.metadata["sha256"] != digest_of(result.tensors)) {
+  if (result.metadata["sha256"] != result.digest()) {
     throw DataError("the tensors differ from their recorded SHA-256");
   }
   return result;
@@ -44,8 +38,14 @@ TensorFile parse(const StoredFile& file) {
 
 }  // namespace
 
+std::string TensorFile::digest() const {
+  Sha256 hash;
+  for (const auto& [name, tensor] : tensors) hash.add(name).add(tensor.bytes);
+  return hash.hex();
+}
+
 void TensorFile::save(const fs::path& path) {
-  metadata["sha256"] = digest_of(tensors);
+  metadata["sha256"] = digest();
   Json header = {{kMetadataKey, metadata}};
   uint64_t offset = 0;
   for (const auto& [name, tensor] : tensors) {

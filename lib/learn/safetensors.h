@@ -12,7 +12,9 @@ struct TensorFile {
   std::map<std::string, dataset::Array> tensors;
   std::map<std::string, std::string> metadata;
 
-  // The metadata gains "sha256", a digest of the tensors.
+  // Of the tensors alone.
+  std::string digest() const;
+  // The metadata gains "sha256", which holds the digest.
   void save(const fs::path& path);
   // Throws DataError, also if the tensors do not have that digest.
   static TensorFile load(const fs::path& path);

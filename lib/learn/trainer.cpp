@@ -7,6 +7,7 @@
 #include "demoforge/core/error.h"
 #include "demoforge/core/parallel.h"
 #include "demoforge/core/profile.h"
+#include "demoforge/core/text.h"
 #include "demoforge/learn/network.h"
 
 namespace demoforge::learn {
@@ -130,6 +131,26 @@ struct Interval {
   Stopwatch stopwatch;
 };
 
+std::string format_progress(const Json& line, int64_t updates) {
+  const double done = line["update"];
+  std::string text =
+      fmt::format("update {}/{}, loss {:.4f}, {} left", done, updates, line["loss"].get<double>(),
+                  format_duration(line["seconds"].get<double>() *
+                                  (static_cast<double>(updates) - done) / done));
+  for (const auto& item : line.items()) {
+    if (item.key().ends_with("_success")) {
+      text += fmt::format(", {} {:.0f}%", item.key(), 100 * item.value().get<double>());
+    }
+  }
+  if (line.contains("spheres")) text += ", spheres " + line["spheres"].dump();
+  return text;
+}
+
+Json without_times(Json line) {
+  for (const char* key : {"seconds", "loader_share"}) line.erase(key);
+  return line;
+}
+
 }  // namespace
 
 double rate_share(const Json& train_table, int64_t update) {
@@ -142,7 +163,7 @@ double rate_share(const Json& train_table, int64_t update) {
 }
 
 void train(Model& model, const Lesson& lesson, RunWriter& run) {
-  const Json& settings = run.recipe()["train"];
+  const Json& settings = lesson.settings;
   const int64_t last = settings["updates"];
   Network& network = model.network();
   Optimizer optimizer(network);
@@ -152,11 +173,17 @@ void train(Model& model, const Lesson& lesson, RunWriter& run) {
   double seconds = run.metrics().empty() ? 0 : run.metrics().back().value("seconds", 0.0);
 
   Interval interval;
+  Stopwatch since_note;
   for (int64_t update = saved + 1; update <= last; ++update) {
     throw_if_interrupted();
+    if (update == saved + 1 && lesson.prepare) {
+      set_math_threads(lesson.math_threads);
+      optimizer.swap_with_average();
+      lesson.prepare(saved, run.metrics().empty() ? Json::object() : run.metrics().back());
+      optimizer.swap_with_average();
+    }
     if (interval.updates == 0) set_math_threads(lesson.math_threads);
     Random random(derive_seed(fmt::format("update {} {}", run.recipe()["seed"].dump(), update)));
-    torch::manual_seed(random.next());
     const Stopwatch loading;
     const Batch batch = lesson.draw_batch(settings["batch"], random);
     interval.loader_seconds += loading.seconds();
@@ -168,7 +195,7 @@ void train(Model& model, const Lesson& lesson, RunWriter& run) {
     const auto is_due = [&](int64_t every) {
       return every > 0 && (update % every == 0 || update == last);
     };
-    const bool scores = is_due(run.recipe()["curve"]["every"]);
+    const bool scores = is_due(lesson.score_every);
     const bool saves = is_due(settings["checkpoint_every"]);
     if (!scores && !saves && !is_due(std::max<int64_t>(last / kMetricsLines, 1))) continue;
 
@@ -183,6 +210,7 @@ void train(Model& model, const Lesson& lesson, RunWriter& run) {
     Json line = {{"update", update},
                  {"loss", mean_loss},
                  {"loader_share", interval.loader_seconds / interval.stopwatch.seconds()}};
+    if (lesson.status) line.update(lesson.status());
     if (scores) {
       optimizer.swap_with_average();
       line.update(lesson.score());
@@ -191,12 +219,28 @@ void train(Model& model, const Lesson& lesson, RunWriter& run) {
     line["seconds"] = seconds += interval.stopwatch.seconds();
     interval = {};
     run.log(line);
-    lesson.report(line);
+    if (lesson.note && (scores || since_note.seconds() > 10)) {
+      lesson.note(format_progress(line, last));
+      since_note = {};
+    }
     if (saves) save_checkpoint(optimizer, saved = update, checkpoint);
   }
   optimizer.swap_with_average();
-  model.weights().save(run.folder() / kWeightsName);
+  TensorFile weights = model.weights();
+  if (lesson.status && !run.metrics().empty()) {
+    weights.metadata["status"] = without_times(run.metrics().back()).dump();
+  }
+  weights.save(run.folder() / kWeightsName);
   sync_folder(run.folder());
+}
+
+Json summarize_run(const RunWriter& run, const Model& model) {
+  Json summary = run.metrics().empty() ? Json::object() : run.metrics().back();
+  summary.update({{"parameters", model.parameter_count()},
+                  {"weights_sha256", model.weights().digest()},
+                  {"peak_memory_bytes", peak_memory_bytes()},
+                  {"math", describe_math_libraries()}});
+  return summary;
 }
 
 }  // namespace demoforge::learn

@@ -10,10 +10,17 @@
 namespace demoforge::learn {
 
 struct Lesson {
+  Json settings;  // the keys of a pushing recipe's [train] that concern the optimiser
   std::function<Batch(size_t size, Random& random)> draw_batch;
-  // Points for the success curves. The model holds the averaged weights meanwhile.
+  // Called before the first update and after each checkpoint, with the number of updates done and
+  // the status then. The model holds the averaged weights meanwhile.
+  std::function<void(int64_t updates, const Json& status)> prepare;
+  // For each line of metrics, and the final weights. It must not depend on the clock.
+  std::function<Json()> status;
+  // Points for the success curves, also from the averaged weights.
   std::function<Json()> score;
-  std::function<void(const Json& metrics_line)> report;
+  int64_t score_every = 0;
+  std::function<void(const std::string&)> note;  // of progress
   int math_threads = 1;
   // A batch goes through the network in slices of at most this size, which bounds memory. The loss
   // must then be a plain mean over the first dimension.
@@ -24,6 +31,9 @@ struct Lesson {
 // number alone, so a resumed run gives the weights of an unbroken one. Throws Error if the loss
 // stops being finite, which leaves the last checkpoint as it was.
 void train(Model& model, const Lesson& lesson, RunWriter& run);
+
+// Its last metrics, with its size and its weights' digest.
+Json summarize_run(const RunWriter& run, const Model& model);
 
 // The share of the recipe's learning rate that an update uses; the first is number 1.
 double rate_share(const Json& train_table, int64_t update);

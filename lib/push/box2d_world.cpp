@@ -1,8 +1,4 @@
-#include <box2d/box2d.h>
-#include <fmt/core.h>
-
-#include <mutex>
-
+#include "demoforge/core/box2d.h"
 #include "demoforge/push/engines.h"
 
 namespace demoforge::push {
@@ -31,18 +27,6 @@ void attach(b2Body* body, const b2Shape& shape, double friction) {
   fixture.shape = &shape;
   fixture.friction = static_cast<float>(friction * friction);  // Box2D takes the product's root
   body->CreateFixture(&fixture);
-}
-
-// Box2D fills its table of contact types at the first contact, without a lock.
-void make_first_contact() {
-  b2World world({0, 0});
-  b2BodyDef definition;
-  definition.type = b2_dynamicBody;
-  b2CircleShape circle;
-  circle.m_radius = 1;
-  attach(world.CreateBody(&definition), circle, 0);
-  attach(world.CreateBody(&definition), circle, 0);
-  world.Step(0, 1, 1);
 }
 
 class Box2dWorld final : public World {
@@ -137,13 +121,8 @@ class Box2dWorld final : public World {
 
 std::unique_ptr<World> make_box2d_world(const glyph::Body& body, const Physics& physics,
                                         const State& start) {
-  static std::once_flag contact_types;
-  std::call_once(contact_types, make_first_contact);
+  prepare_box2d_for_threads();
   return std::make_unique<Box2dWorld>(body, physics, start);
-}
-
-std::string box2d_version() {
-  return fmt::format("Box2D {}.{}.{}", b2_version.major, b2_version.minor, b2_version.revision);
 }
 
 }  // namespace demoforge::push

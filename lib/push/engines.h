@@ -26,6 +26,5 @@ std::string chipmunk_version();
 
 std::unique_ptr<World> make_box2d_world(const glyph::Body& body, const Physics& physics,
                                         const State& start);
-std::string box2d_version();
 
 }  // namespace demoforge::push

@@ -74,9 +74,7 @@ class PushPlan final : public dataset::Plan {
           "push.planner: only fast can label the states that noise or a policy reaches");
     }
     if (table["policy"] != "" && !context.recorded_sources.is_null()) {
-      throw InputError(
-          "push.policy: a release that a network drove replays, but need not "
-          "reproduce; audit it instead");
+      throw InputError("push.policy: {}", dataset::kNetworksNeedNotReproduce);
     }
 
     glyphs_ = load_glyph_set(table, context);
@@ -101,10 +99,9 @@ class PushPlan final : public dataset::Plan {
 
   std::string key(Slot slot) const override {
     const GlyphSet::Entry& entry = glyphs_.entries[slot.group];
-    const std::string digest = sha256(
+    return dataset::format_key(
+        glyph::character_slug(entry.character), repeat(slot),
         fmt::format("{} {} {} {}", identity_, entry.body_path, goal(slot).name, repeat(slot)));
-    return fmt::format("{}-e{:05}-{:.12}", glyph::character_slug(entry.character), repeat(slot),
-                       digest);
   }
 
   std::string describe(Slot slot) const override {

@@ -1,6 +1,5 @@
 #include "demoforge/push/task.h"
 
-#include "demoforge/core/sha256.h"
 #include "demoforge/push/original_layout.h"
 #include "demoforge/push/plan.h"
 #include "demoforge/push/record.h"
@@ -42,15 +41,10 @@ class PushTask final : public dataset::Task {
   }
 
   dataset::Summary summarize(const dataset::Episode& episode) const override {
-    const Record record(episode);
-    Sha256 motion;
-    for (const char* name : {"observations", "actions"}) motion.add(episode.arrays.at(name).bytes);
-    return {.key = record.metadata["key"],
-            .steps = record.steps(),
-            .success = record.metadata["success"],
-            .attempts = record.metadata.value("attempt", uint64_t{0}) + 1,
-            .trajectory = motion.hex().substr(0, 32),
-            .columns = index_columns(record.metadata)};
+    dataset::Summary summary = dataset::summarize_episode(episode, Record(episode).steps(),
+                                                          {"observations", "actions"}, {});
+    summary.columns = index_columns(episode.metadata);
+    return summary;
   }
 
   std::optional<dataset::ForeignRelease> open_foreign(const fs::path& folder) const override {

@@ -1,5 +1,6 @@
 #include "demoforge/push/world.h"
 
+#include "demoforge/core/box2d.h"
 #include "demoforge/push/engines.h"
 
 namespace demoforge::push {

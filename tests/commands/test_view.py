@@ -16,7 +16,7 @@ def test_the_report_sorts_filters_and_plays(smoke, open_page):
     index = releases.rows(smoke)
     assert "Passed. 12 of 12" in page.inner_text("#verdict")
     assert page.locator("#histograms svg").count() == 3
-    assert list(map(int, column(page, 4))) == sorted((row["steps"] for row in index), reverse=True)
+    assert list(map(int, column(page, 5))) == sorted((row["steps"] for row in index), reverse=True)
 
     worst = min(index, key=lambda row: row["coverage"])
     page.get_by_role("button", name="coverage").click()

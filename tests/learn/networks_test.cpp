@@ -85,12 +85,13 @@ TEST_P(EachRecipe, FitsATinyReleaseAndKeepsItsModes) {
   const Sampler sampler(data_, agent.design(), true, 1);
   RunWriter run(folder_.path() / "run", {{"recipe", recipe_}, {"data", data_.data}}, {});
   const auto draw_batch = [&](size_t size, Random& random) {
+    seed_networks(random.next());
     Batch batch = sampler.draw(size, random);
     // Episodes this short would leave most of each chunk untrained, so their padding counts too.
     std::ranges::fill(batch["mask"].values<float>(), 1.0F);
     return batch;
   };
-  train(agent.model(), {.draw_batch = draw_batch, .report = [](const Json& /*line*/) {}}, run);
+  train(agent.model(), {recipe_["train"], draw_batch}, run);
 
   const auto& episodes = data_.episodes;
   ASSERT_EQ(count_near({episodes[0].targets[0]}, episodes[1].targets[0]), 0);
@@ -117,8 +118,8 @@ TEST(Trainer, SlicesGiveTheLossOfTheWholeBatch) {
     RunWriter run(folder.path() / std::to_string(max_slice),
                   {{"recipe", recipe}, {"data", data.data}}, {});
     train(agent.model(),
-          {.draw_batch = [&](size_t size, Random& random) { return sampler.draw(size, random); },
-           .report = [](const Json& /*line*/) {},
+          {.settings = recipe["train"],
+           .draw_batch = [&](size_t size, Random& random) { return sampler.draw(size, random); },
            .max_slice = max_slice},
           run);
     return run.metrics().back()["loss"].get<double>();

@@ -12,7 +12,6 @@ namespace demoforge::dataset {
 
 inline constexpr const char* kMetadataName = "metadata";
 inline constexpr size_t kMaxShardEpisodes = 20'000;
-inline constexpr uint64_t kMaxStoredBytes = kMaxEpisodeBytes + 16 * kMiB;
 
 enum class Container { kTar, kHdf5 };
 

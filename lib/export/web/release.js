@@ -17,7 +17,7 @@ function choose(row) {
 }
 
 function showTable() {
-  const names = ["key", "letter", "goal_degrees", "steps", "attempts", "coverage", "success", "faults"];
+  const names = [...data.names, "faults"];
   const heading = (name) => element("th", {}, element("button", { onclick: () => sortBy(name) },
     name.replace("_degrees", "") + (name === table.sortedBy ? (table.descending ? " ▾" : " ▴") : "")));
   const first = table.page * PAGE_ROWS;
@@ -42,7 +42,7 @@ function listRows(rows) {
 
 // The first click on a column brings its worst episodes to the top.
 function sortBy(name) {
-  table.descending = name === table.sortedBy ? !table.descending : ["steps", "attempts", "faults"].includes(name);
+  table.descending = name === table.sortedBy ? !table.descending : ["steps", "attempts", "faults", "hidden", "occlusion"].includes(name);
   table.sortedBy = name;
   listRows(table.rows);
 }
@@ -63,44 +63,6 @@ function showAudit() {
   }
 }
 
-// Mean steps for each glyph and goal. Many different goals fall into twelve sectors.
-function showMap() {
-  const [size, left, top, mostLetters] = [21, 44, 20, 1500];
-  const few = new Set(columns.goal_degrees).size <= 36;
-  const goalOf = (row) => (few ? columns.goal_degrees[row] : Math.floor(columns.goal_degrees[row] / 30) * 30);
-  const letters = [...new Set(columns.letter)].slice(0, mostLetters);
-  const goals = [...new Set(everyRow.map(goalOf))].sort((a, b) => a - b);
-  const cells = new Map(letters.map((letter) => [letter, goals.map(() => [])]));
-  for (const row of everyRow) cells.get(columns.letter[row])?.[goals.indexOf(goalOf(row))].push(row);
-  const meanSteps = (rows) => rows.reduce((sum, row) => sum + columns.steps[row], 0) / rows.length;
-  const [low, high] = extent([...cells.values()].flat().filter((rows) => rows.length).map(meanSteps));
-
-  const canvas = Object.assign(byId("map"), { width: left + size * letters.length, height: top + size * goals.length });
-  const pen = canvas.getContext("2d");
-  letters.forEach((letter, x) => cells.get(letter).forEach((rows, y) => {
-    const share = (meanSteps(rows) - low) / (high - low || 1);
-    pen.fillStyle = rows.length ? `hsl(174 55% ${92 - 68 * share}%)` : "#fff";
-    if (rows.some((row) => columns.faults[row] || !columns.success[row])) pen.fillStyle = "#b3261e";
-    pen.fillRect(left + x * size, top + y * size, size - 1, size - 1);
-  }));
-  Object.assign(pen, { fillStyle: "#1a282f", font: "12px system-ui, sans-serif", textAlign: "center" });
-  letters.forEach((letter, x) => pen.fillText(letter, left + (x + 0.5) * size, top - 6));
-  goals.forEach((goal, y) => pen.fillText(`${tidy(goal)}°`, left / 2, top + (y + 0.7) * size));
-  if (letters.length) byId("legend").prepend(`Mean steps, from ${tidy(low)} (pale) to ${tidy(high)} (dark). `);
-
-  const rowsAt = (event) =>
-    cells.get(letters[Math.floor((event.offsetX - left) / size)])?.[Math.floor((event.offsetY - top) / size)] ?? [];
-  canvas.onmousemove = (event) => {
-    const rows = rowsAt(event);
-    canvas.title = rows.length ? `${rows.length} episode(s), ${tidy(meanSteps(rows))} steps` : "";
-  };
-  canvas.onclick = (event) => {
-    if (!rowsAt(event).length) return;
-    listRows(rowsAt(event));
-    choose(table.rows.find((row) => data.tracks[row]) ?? table.rows[0]);
-  };
-}
-
 document.title = byId("name").textContent = facts.release.name || `A ${facts.task} release`;
 byId("hash").textContent = facts.content_sha256 ? `content SHA-256 ${facts.content_sha256}` : "";
 byId("settings").textContent = JSON.stringify(facts.pipeline ?? facts.origins, null, 2);
@@ -113,8 +75,8 @@ showFacts({
   "mean length": tidy(facts.length.mean ?? 0),
   [`MB, ${facts.output.format} with ${facts.output.compression}`]: tidy(Math.round(facts.bytes / 1e5) / 10),
 });
-byId("histograms").append(histogram("Steps", columns.steps), histogram("Final coverage", columns.coverage),
-  histogram("Attempts", columns.attempts));
+byId("histograms").append(histogram("Steps", columns.steps), histogram("Attempts", columns.attempts),
+  ...Object.entries(stage.histograms).map(([title, name]) => histogram(title, columns[name])));
 byId("playable").textContent = `${tidy(Object.keys(data.tracks).length)} underlined episodes can be played.`;
 byId("all").onclick = () => listRows(everyRow);
 for (const [id, change] of [["previous", -1], ["next", 1]]) {
@@ -124,7 +86,7 @@ for (const [id, change] of [["previous", -1], ["next", 1]]) {
   };
 }
 showAudit();
-showMap();
+stage.showMore?.();
 if (audit.failed.length) table.sortedBy = "faults";
 listRows(everyRow);
 if (everyRow.length) choose(table.rows[0]);

@@ -3,7 +3,7 @@ const { recipe, metrics } = data;
 function curve(name, range) {
   const lines = metrics.filter((line) => name in line);
   const yRange = range ?? extent(lines.map((line) => line[name]));
-  return chart(name.replace("_", " "), [360, 220], [0, recipe.train.updates], yRange, (x, y) => [
+  return chart(name.replace("_", " "), [360, 220], [0, metrics.at(-1).update], yRange, (x, y) => [
     shape("polyline", { points: lines.map((line) => [x(line.update), y(line[name])]).join(" "), fill: "none", stroke: "#2b9a8f" }),
     ...lines.map((line) => shape("circle", { cx: x(line.update), cy: y(line[name]), r: range ? 3 : 1, fill: "#2b9a8f" },
       shape("title", {}, `${tidy(line[name])} at update ${tidy(line.update)}`))),
@@ -11,10 +11,11 @@ function curve(name, range) {
 }
 
 const successes = new Set(metrics.flatMap(Object.keys).filter((name) => name.endsWith("_success")));
-byId("curves").append(curve("loss"), ...[...successes].map((name) => curve(name, [0, 1])));
+const others = ["loss", "spheres", "margin"].filter((name) => metrics.some((line) => name in line));
+byId("curves").append(...others.map((name) => curve(name)), ...[...successes].map((name) => curve(name, [0, 1])));
 showFacts({
-  model: `${recipe.model.kind} from ${recipe.model.inputs}`,
-  updates: `${tidy(metrics.at(-1).update)} of ${tidy(recipe.train.updates)}`,
+  model: Object.values(recipe.model).filter((value) => typeof value === "string").reverse().join(", ") || recipe.task,
+  updates: tidy(metrics.at(-1).update),
   minutes: (metrics.at(-1).seconds / 60).toFixed(1),
 });
 byId("settings").textContent = JSON.stringify({ data: data.data, recipe }, null, 2);

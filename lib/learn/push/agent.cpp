@@ -17,12 +17,6 @@ std::shared_ptr<Network> make_network(const Design& design, uint64_t seed) {
   return design.is_mixture() ? make_mixture(design.shape()) : make_baseline(design.shape());
 }
 
-// By Box and Muller.
-float draw_normal(Random& random) {
-  const double radius = std::sqrt(-2 * std::log(1 - random.uniform(0, 1)));
-  return static_cast<float>(radius * std::cos(random.uniform(0, portable::kTwoPi)));
-}
-
 std::string digest_of(const glyph::Body& body) {
   const std::vector<glyph::Triangle>& mesh = body.triangles;
   return Sha256()
@@ -39,15 +33,11 @@ Agent::Agent(const Json& recipe, const Json& setup, const std::string& device)
       model_(make_network(design_, recipe["seed"]), device) {}
 
 std::unique_ptr<Agent> Agent::load(const fs::path& run, const std::string& device) {
-  const Json description = read_run(run);
-  if (!fs::exists(run / kWeightsName)) {
-    throw InputError("{}: training has not finished; run the same train command to go on",
-                     run.string());
-  }
-  auto agent = std::make_unique<Agent>(description["recipe"], description["setup"], device);
-  TensorFile weights = TensorFile::load(run / kWeightsName);
-  agent->model_.load_weights(weights, run.string());
-  agent->weights_sha256_ = weights.metadata["sha256"];
+  const FinishedRun finished(run, "push");
+  auto agent = std::make_unique<Agent>(finished.description["recipe"],
+                                       finished.description["setup"], device);
+  agent->model_.load_weights(finished.weights, run.string());
+  agent->weights_sha256_ = finished.weights.digest();
   return agent;
 }
 
@@ -107,8 +97,7 @@ void Agent::queue_actions(std::span<Memory* const> memories) const {
     Memory& memory = *memories[i];
     design_.encoding().add_features(memory.situation_, features);
     letters[i] = static_cast<float>(memory.situation_.letter);
-    for (float& value : noise.subspan(i * kNoiseSize, kNoiseSize))
-      value = draw_normal(memory.random_);
+    for (float& value : noise.subspan(i * kNoiseSize, kNoiseSize)) value = memory.random_.normal();
     if (with_frames) append(batch["frames"].bytes, memory.frames_);
   }
   std::ranges::copy(features,

@@ -3,14 +3,13 @@
 #include <set>
 
 #include "demoforge/core/error.h"
-#include "demoforge/core/memory_claim.h"
-#include "demoforge/core/parallel.h"
 #include "demoforge/core/text.h"
 #include "demoforge/dataset/statistics.h"
-#include "demoforge/dataset/verify.h"
 #include "demoforge/glyph/body_file.h"
+#include "demoforge/learn/data.h"
 #include "demoforge/push/checks.h"
 #include "demoforge/push/renderer.h"
+#include "demoforge/push/rules.h"
 
 namespace demoforge::learn {
 namespace {
@@ -24,35 +23,19 @@ class Loader {
       : with_frames_(with_frames), execution_(execution) {}
 
   void add(const dataset::Release& release) {
-    dataset::require_whole(release, execution_.workers);
-    if (release.is_foreign())
-      throw InputError("is in another tool's layout; convert it with select");
-    if (release.task().name() != "push") throw InputError("is not of the task push");
-    if (release.manifest().contains("part"))
-      throw InputError("is only a part; merge the parts first");
     for (const auto& [path, text] : release.assets()) {
       shapes_[path] = std::make_shared<push::Shape>(glyph::parse_body_file(text, path));
       result_.bodies[path] = text;
     }
-    const std::vector<dataset::Row> rows = release.rows();
-    std::vector<Demonstration> episodes(rows.size());
-    Progress progress("loading", rows.size(), execution_.show_progress);
-    parallel_for(rows.size(), execution_.workers, [&](size_t i) {
-      const MemoryClaim claim(rows[i].bytes + rows[i].raw_bytes);
-      const dataset::Episode episode = release.read(rows[i], with_frames_ ? "" : push::kImagesName);
-      episodes[i] = convert(push::Record(episode), rows[i].key);
-      progress.advance();
-    });
-    // By key, so that the container and the sharding make no difference to training.
-    for (size_t i = 0; i < rows.size(); ++i) by_key_.emplace(rows[i].key, std::move(episodes[i]));
-    const Json& manifest = release.manifest();
-    result_.data.push_back({{"name", manifest["release"]["name"]},
-                            {"content_sha256", manifest["totals"]["content_sha256"]},
-                            {"episodes", rows.size()}});
+    const auto convert_episode = [&](const std::string& key, const dataset::Episode& episode) {
+      return convert(push::Record(episode), key);
+    };
+    load_episodes(release, execution_, by_key_, convert_episode,
+                  with_frames_ ? "" : push::kImagesName);
   }
 
-  Demonstrations finish() {
-    if (by_key_.empty()) throw InputError("--data: there is no episode to train on");
+  Demonstrations finish(Json data) {
+    result_.data = std::move(data);
     std::set<char32_t> characters;
     std::vector<double> lengths;
     for (auto& [key, episode] : by_key_) {
@@ -61,7 +44,6 @@ class Loader {
       result_.episodes.push_back(std::move(episode));
     }
     std::ranges::stable_sort(result_.episodes, {}, &Demonstration::body_path);
-    std::sort(result_.data.begin(), result_.data.end());
     if (with_frames_ && result_.image_size == 0) result_.image_size = kDefaultImageSize;
     result_.pusher_radius_px = rules_["physics"]["pusher_radius_px"];
     result_.setup = {
@@ -103,7 +85,7 @@ class Loader {
   // A policy is scored in one world, so its data may not come from several.
   void note_settings(const push::Record& record) {
     Json rules = record.metadata["rules"];
-    rules.update({{"max_steps", 2400}, {"success_coverage", 0.95}});
+    for (const char* key : {"max_steps", "success_coverage"}) rules[key] = defaults_.at(key);
     const std::lock_guard lock(mutex_);
     if (rules_.is_null()) rules_ = rules;
     if (rules_ != rules) {
@@ -120,6 +102,7 @@ class Loader {
   bool with_frames_;
   Execution execution_;
   std::mutex mutex_;
+  const Json defaults_ = push::default_push_table();
   Json rules_;
   std::map<std::string, std::shared_ptr<const push::Shape>> shapes_;
   std::map<std::string, Demonstration> by_key_;
@@ -131,15 +114,8 @@ class Loader {
 Demonstrations Demonstrations::load(const std::vector<std::string>& folders, bool with_frames,
                                     const dataset::Tasks& tasks, const Execution& execution) {
   Loader loader(with_frames, execution);
-  for (const std::string& folder : folders) {
-    const dataset::Release release(folder, tasks);
-    try {
-      loader.add(release);
-    } catch (const InputError& error) {
-      throw InputError("{}: {}", folder, error.what());
-    }
-  }
-  return loader.finish();
+  return loader.finish(for_each_release(folders, "push", tasks, execution.workers,
+                                        [&](const auto& release) { loader.add(release); }));
 }
 
 void Demonstrations::frame(const Demonstration& episode, size_t step,

@@ -1,7 +1,6 @@
 #include "demoforge/learn/push/jobs.h"
 
 #include "demoforge/core/error.h"
-#include "demoforge/core/profile.h"
 #include "demoforge/core/settings.h"
 #include "demoforge/core/text.h"
 #include "demoforge/dataset/manifest.h"
@@ -15,13 +14,6 @@ namespace {
 constexpr size_t kCurveTrials = 52;
 constexpr int64_t kImageSlice = 32;
 constexpr const char* kValidationSeed = "seed=1000";
-
-Json eval_settings(const std::vector<std::string>& overrides) {
-  const Schema schema(Schema::load("eval"));
-  Json settings = Json::object();
-  apply_overrides(settings, overrides, schema.document());
-  return resolve_settings(settings, schema, "--set");
-}
 
 template <class Item>
 std::vector<const Item*> spread_over(const std::vector<Item>& items) {
@@ -46,8 +38,8 @@ std::map<std::string, std::vector<Trial>> curve_trials(const Json& curve,
   }
   std::vector<std::string> overrides;
   if (curve["tasks"] == "validation") overrides = {kValidationSeed};
-  const Trials others =
-      choose_trials(eval_settings(overrides), design, data.setup, data.bodies, workers);
+  const Trials others = choose_trials(settings_from("push-eval", overrides), design, data.setup,
+                                      data.bodies, workers);
   for (const Trial* trial : spread_over(others.list)) trials[curve["tasks"]].push_back(*trial);
   return trials;
 }
@@ -68,38 +60,38 @@ void start_from_run(Json& settings, const fs::path& folder, Agent& agent, const 
   init = "sha256:" + earlier->weights_sha256();
 }
 
-std::string format_progress(const Json& line, int64_t updates) {
-  const double done = line["update"];
-  std::string text =
-      fmt::format("update {}/{}, loss {:.4f}, {} left", done, updates, line["loss"].get<double>(),
-                  format_duration(line["seconds"].get<double>() *
-                                  (static_cast<double>(updates) - done) / done));
-  for (const auto& item : line.items()) {
-    if (item.key().ends_with("_success")) {
-      text += fmt::format(", {} {:.0f}%", item.key(), 100 * item.value().get<double>());
-    }
-  }
-  return text;
+std::string format_line(std::string_view label, const Json& scores) {
+  return fmt::format("{:<7}{:>6} of {:<6}{:>8.3f}{:>8.3f}{:>8.0f}\n", label,
+                     scores["successes"].dump(), scores["tasks"].dump(),
+                     scores["final_coverage"].get<double>(), scores["best_coverage"].get<double>(),
+                     scores["steps"].get<double>());
 }
 
-Json summarize_run(const RunWriter& run, const Model& model) {
-  Json summary = run.metrics().empty() ? Json::object() : run.metrics().back();
-  summary.update(
-      {{"parameters", model.parameter_count()},
-       {"weights_sha256", TensorFile::load(run.folder() / kWeightsName).metadata["sha256"]},
-       {"peak_memory_bytes", peak_memory_bytes()},
-       {"math", describe_math_libraries()}});
-  return summary;
+std::string format_table(const Json& scores) {
+  std::string table = "letter       solved       final    best   steps\n";
+  for (const auto& letter : scores["letters"].items()) {
+    table += format_line(letter.key(), letter.value());
+  }
+  return table + format_line("all", scores) +
+         fmt::format(
+             "95% Wilson interval {:.1f}% to {:.1f}%; success is {} coverage within {} steps\n"
+             "tasks: {}, SHA-256 {}\n",
+             100 * scores["interval"][0].get<double>(), 100 * scores["interval"][1].get<double>(),
+             scores["success_coverage"].dump(), scores["max_steps"].dump(),
+             scores["task_set"].get<std::string>(), scores["tasks_sha256"].get<std::string>());
 }
 
 }  // namespace
 
 Json train_push(const Recipe& recipe, const std::vector<std::string>& data_folders,
-                const fs::path& folder, const dataset::Tasks& tasks, const Workplace& workplace) {
+                const fs::path& folder, const Workplace& workplace) {
   Json settings = recipe.settings;
+  if (settings["model"]["inputs"] == "outline" && settings["model"]["kind"] != "mixture") {
+    throw InputError("{}: model.inputs: only the kind mixture takes outline", recipe.source);
+  }
   const int workers = workplace.execution.workers;
   const Demonstrations data = Demonstrations::load(
-      data_folders, settings["model"]["inputs"] == "image", tasks, workplace.execution);
+      data_folders, settings["model"]["inputs"] == "image", workplace.tasks, workplace.execution);
   Agent agent(settings, data.setup, workplace.device);
   if (settings["train"]["init"] != "") start_from_run(settings, recipe.folder, agent, data.setup);
   const Sampler sampler(data, agent.design(), settings["train"]["sampling"] == "episodes", workers);
@@ -114,9 +106,13 @@ Json train_push(const Recipe& recipe, const std::vector<std::string>& data_folde
                              agent.model().parameter_count(), describe_math_libraries()));
   const bool has_large_activations =
       agent.design().shape().sees_images && !agent.design().is_mixture();
-  Stopwatch since_note;
   const Lesson lesson = {
-      .draw_batch = [&](size_t size, Random& random) { return sampler.draw(size, random); },
+      .settings = settings["train"],
+      .draw_batch =
+          [&](size_t size, Random& random) {
+            seed_networks(random.next());  // some losses draw noise
+            return sampler.draw(size, random);
+          },
       .score =
           [&] {
             Json points;
@@ -128,12 +124,8 @@ Json train_push(const Recipe& recipe, const std::vector<std::string>& data_folde
             }
             return points;
           },
-      .report =
-          [&](const Json& line) {
-            if (since_note.seconds() < 10 && !line.contains("train_success")) return;
-            workplace.note(format_progress(line, settings["train"]["updates"]));
-            since_note = {};
-          },
+      .score_every = settings["curve"]["every"],
+      .note = workplace.note,
       // The mixture's operations are too small to gain from being split.
       .math_threads = agent.design().is_mixture() ? 1 : workers,
       .max_slice = has_large_activations && workplace.device == "cpu" ? kImageSlice : INT64_MAX};
@@ -141,9 +133,7 @@ Json train_push(const Recipe& recipe, const std::vector<std::string>& data_folde
   return summarize_run(run, agent.model());
 }
 
-Json evaluate_push(const fs::path& run, const std::vector<std::string>& overrides,
-                   const Workplace& workplace) {
-  const Json settings = eval_settings(overrides);
+Evaluation evaluate_push(const fs::path& run, const Json& settings, const Workplace& workplace) {
   const std::unique_ptr<Agent> agent = Agent::load(run, workplace.device);
   const Json setup = read_run(run)["setup"];
   dataset::Assets bodies;
@@ -173,7 +163,7 @@ Json evaluate_push(const fs::path& run, const std::vector<std::string>& override
                  {"weights_sha256", agent->weights_sha256()},
                  {"max_steps", rules["max_steps"]},
                  {"success_coverage", rules["success_coverage"]}});
-  return report;
+  return {report, format_table(report)};
 }
 
 }  // namespace demoforge::learn

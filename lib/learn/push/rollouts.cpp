@@ -4,8 +4,8 @@
 #include <set>
 
 #include "demoforge/core/error.h"
+#include "demoforge/core/intervals.h"
 #include "demoforge/core/parallel.h"
-#include "demoforge/core/sha256.h"
 #include "demoforge/core/text.h"
 #include "demoforge/dataset/fill.h"
 #include "demoforge/dataset/pipeline.h"
@@ -98,16 +98,6 @@ std::vector<Rollout> roll_out(const Agent& agent, const std::vector<Trial>& tria
   return rollouts;
 }
 
-std::array<double, 2> wilson_interval(size_t successes, size_t trials) {
-  constexpr double kZ = 1.959964;
-  const auto count = static_cast<double>(trials);
-  const auto wins = static_cast<double>(successes);
-  const double middle = wins + kZ * kZ / 2;
-  const double reach = kZ * std::sqrt(wins * (count - wins) / count + kZ * kZ / 4);
-  return {std::max(0.0, (middle - reach) / (count + kZ * kZ)),
-          std::min(1.0, (middle + reach) / (count + kZ * kZ))};
-}
-
 Json summarize_rollouts(const std::vector<Trial>& trials, const std::vector<Rollout>& rollouts) {
   std::vector<const Rollout*> all;
   std::map<char32_t, std::vector<const Rollout*>> by_letter;
@@ -144,33 +134,23 @@ void save_rollouts(const Trials& trials, const std::vector<Rollout>& rollouts, c
                                    {"tool", draft["tool"]},
                                    {"libraries", draft["libraries"]}}});
 
-  dataset::ReleaseWriter writer(folder, {task});
-  if (!writer.earlier_draft().is_null() && writer.earlier_draft() != draft) {
-    throw InputError("rollouts: {} holds another release; choose an empty folder", folder.string());
-  }
-  if (writer.finished() != nullptr) return;
-  writer.begin(draft, trials.bodies, execution.workers);
   const std::string identity = draft.dump();
   const auto store = [&](size_t i) {
     const Trial& trial = trials.list[i];
-    const std::string key =
-        fmt::format("{}-e{:05}-{:.12}", glyph::character_slug(trial.shape->body.character), i,
-                    sha256(identity + std::to_string(i)));
+    const std::string key = dataset::format_key(glyph::character_slug(trial.shape->body.character),
+                                                i, identity + std::to_string(i));
     const dataset::Episode episode = record(trial, rollouts[i], rules, key);
     dataset::Item item{.stored = dataset::encode(episode, {})};
     item.row.describe(episode, task->summarize(episode));
     item.row.describe(item.stored, {});
     return item;
   };
-  std::vector<dataset::ShardJob> jobs;
-  std::vector<std::string> paths;
+  dataset::FixedRelease release{task, draft, trials.bodies};
   for (const auto& shard : by_shard) {
-    paths.push_back(shard.first);
-    jobs.push_back(
+    release.shards.push_back(
         {shard.first, shard.second.size(), [&](size_t at) { return store(shard.second[at]); }});
   }
-  fill_shards(writer, jobs, {.label = "saving"}, execution);
-  writer.finish(*task, paths, trials.bodies);
+  write_release(release, folder, execution);
 }
 
 }  // namespace demoforge::learn

@@ -17,9 +17,6 @@ struct Rollout {
 std::vector<Rollout> roll_out(const Agent& agent, const std::vector<Trial>& trials, int max_steps,
                               const Execution& execution);
 
-// The 95% Wilson interval of a success rate.
-std::array<double, 2> wilson_interval(size_t successes, size_t trials);
-
 // Totals and a table by letter.
 Json summarize_rollouts(const std::vector<Trial>& trials, const std::vector<Rollout>& rollouts);
 

@@ -26,7 +26,8 @@ struct Trials {
   std::string sha256() const;
 };
 
-// `settings` follow schemas/eval.schema.json; `setup` and `bodies` are a run's. Throws InputError.
+// `settings` follow schemas/push-eval.schema.json; `setup` and `bodies` are a run's. Throws
+// InputError.
 Trials choose_trials(const Json& settings, const Design& design, const Json& setup,
                      const dataset::Assets& bodies, int workers);
 
