@@ -2,18 +2,24 @@
 
 DATASET ?= datasets/push-v1
 RUN ?= runs/push-quick
+PREFIX ?= /usr/local
 KILLS ?= 200
 FUZZ_SECONDS ?= 180
 
 INSTALL := scripts/install-packages
 CONFIGURE := cmake -G Ninja -DCMAKE_CXX_COMPILER_LAUNCHER=ccache --log-level=WARNING
+CODE := lib tools python tests benchmarks examples
 VENV := build/venv
 TOOL := build/bin/demoforge
 # A libtorch under CMAKE_PREFIX_PATH takes the place of Debian's.
 TORCH := $(if $(CMAKE_PREFIX_PATH),,torch)
+EVERYTHING := -DDEMOFORGE_TESTS=ON -DDEMOFORGE_PYTHON=ON \
+  -DPython_EXECUTABLE=$(CURDIR)/$(VENV)/bin/python
+PYTEST := PYTHONPATH=$(CURDIR)/python:$(CURDIR)/build/python $(VENV)/bin/pytest
 export CCACHE_SLOPPINESS := pch_defines,time_macros
 
-.PHONY: build tool dataset policy test test-build lint format asan tsan kills fuzz clean
+.PHONY: build tool dataset policy carry shelf install deb wheel test test-build test-interop lint \
+  format asan tsan kills fuzz clean
 .NOTPARALLEL:
 
 build:
@@ -35,28 +41,69 @@ policy: build dataset
 	$(TOOL) train push-quick --data "$(DATASET)" -o "$(RUN)"
 	$(TOOL) eval "$(RUN)"
 
+carry: build
+	$(TOOL) train carry-teacher -o runs/carry-teacher
+	$(TOOL) generate carry-v1 -o datasets/carry-v1
+	$(TOOL) train carry-student --data datasets/carry-v1 -o runs/carry-student
+	$(TOOL) eval runs/carry-teacher
+	$(TOOL) eval runs/carry-student --set baselines=false
+
+shelf: build
+	$(TOOL) generate shelf-coarse -o datasets/shelf-coarse
+	$(TOOL) train shelf-quick --data datasets/shelf-coarse -o runs/shelf-quick
+	$(TOOL) eval runs/shelf-quick
+
+install: build
+	cmake --install build --prefix "$(PREFIX)" --strip
+
+deb: build
+	$(INSTALL) deb
+	cpack --config build/CPackConfig.cmake -B dist
+
+# auditwheel copies the shared libraries into it.
+wheel: $(VENV)/installed
+	$(INSTALL) tool
+	rm -rf build-wheel/plain
+	$(VENV)/bin/pip wheel . --no-deps --no-build-isolation --wheel-dir build-wheel/plain \
+	  -Cbuild-dir=build-wheel/cmake -Ccmake.define.CMAKE_CXX_COMPILER_LAUNCHER=ccache
+	PATH="$(CURDIR)/$(VENV)/bin:$$PATH" auditwheel repair build-wheel/plain/*.whl --wheel-dir dist
+
 $(VENV)/installed: tests/requirements.txt
+	$(INSTALL) python
 	/usr/bin/python3 -m venv $(VENV)
 	$(VENV)/bin/pip install --quiet -r $<
 	touch $@
 
-test-build:
+test-build: $(VENV)/installed
 	$(INSTALL) tool $(TORCH) test lint
-	$(CONFIGURE) -B build -DDEMOFORGE_TRAINER=ON -DDEMOFORGE_TESTS=ON
+	$(CONFIGURE) -B build -DDEMOFORGE_TRAINER=ON $(EVERYTHING)
 	cmake --build build
 
-test: test-build $(VENV)/installed lint
+test: test-build lint
 	ctest --test-dir build --parallel $$(nproc) --output-on-failure
-	$(VENV)/bin/pytest --numprocesses auto
+	$(PYTEST) --numprocesses auto --dist loadfile
+
+# LeRobot, robomimic and PyTorch take gigabytes, so they have a venv of their own. robomimic's
+# dependencies are for its simulators.
+build/interop/installed: tests/interop/requirements.txt
+	$(INSTALL) python
+	/usr/bin/python3 -m venv build/interop
+	build/interop/bin/pip install --quiet -r $<
+	build/interop/bin/pip install --quiet --no-deps robomimic==0.3.0
+	touch $@
+
+test-interop: tool wheel build/interop/installed
+	build/interop/bin/pip install --quiet --force-reinstall --no-deps dist/demoforge-*.whl
+	build/interop/bin/pytest tests/interop
 
 # clang-tidy cannot read GCC's precompiled headers, so it gets compile commands without them.
-lint: test-build $(VENV)/installed
-	$(CONFIGURE) -B build/lint -DDEMOFORGE_TESTS=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
+lint: test-build
+	$(CONFIGURE) -B build/lint $(EVERYTHING) -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
 	scripts/lint build/lint $(VENV)
 
 format: $(VENV)/installed
-	find lib tools tests benchmarks -name '*.cpp' -o -name '*.h' | xargs clang-format-14 -i
-	$(VENV)/bin/ruff format tests benchmarks
+	find $(CODE) -name '*.cpp' -o -name '*.h' | xargs clang-format-14 -i
+	$(VENV)/bin/ruff format $(CODE)
 
 asan: SANITIZE := address,undefined
 tsan: SANITIZE := thread
@@ -67,8 +114,8 @@ asan tsan:
 	cmake --build build-$@ --target tests/all
 	ctest --test-dir build-$@ --parallel $$(nproc) --output-on-failure
 
-kills: test-build $(VENV)/installed
-	DEMOFORGE_KILLS=$(KILLS) $(VENV)/bin/pytest tests/commands/test_resume.py -k random_kills
+kills: test-build
+	DEMOFORGE_KILLS=$(KILLS) $(PYTEST) tests/commands/test_resume.py -k random_kills
 
 fuzz: tool
 	$(INSTALL) fuzz
@@ -79,4 +126,4 @@ fuzz: tool
 	tests/fuzz/run $(TOOL) build-fuzz $(FUZZ_SECONDS)
 
 clean:
-	rm -rf build build-asan build-tsan build-fuzz
+	rm -rf build build-* dist

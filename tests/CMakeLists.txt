@@ -18,14 +18,16 @@ function(demoforge_tests name)
 endfunction()
 
 demoforge_tests(library-tests
+  carry/carry_test.cpp
   core/core_test.cpp
   dataset/generate_test.cpp dataset/storage_test.cpp
   glyph/glyph_test.cpp
-  push/checks_test.cpp push/planner_test.cpp push/renderer_test.cpp push/world_test.cpp)
+  push/checks_test.cpp push/planner_test.cpp push/renderer_test.cpp push/world_test.cpp
+  shelf/shelf_test.cpp)
 
 if(DEMOFORGE_TRAINER)
-  demoforge_tests(learn-tests learn/loader_test.cpp learn/networks_test.cpp)
-  target_link_libraries(learn-tests PRIVATE demoforge::learn)
+  demoforge_tests(learn-tests learn/carry_test.cpp learn/loader_test.cpp learn/networks_test.cpp)
+  target_link_libraries(learn-tests PRIVATE demoforge::learn torch)
 endif()
 
 if(DEMOFORGE_SANITIZE STREQUAL "thread")
@@ -34,3 +36,7 @@ if(DEMOFORGE_SANITIZE STREQUAL "thread")
            COMMAND library-tests --gtest_also_run_disabled_tests --gtest_filter=*PlantedRace)
   set_tests_properties(sanitizer_sees_a_planted_race PROPERTIES PASS_REGULAR_EXPRESSION "data race")
 endif()
+
+# For clang-tidy. A test builds it against the installed package.
+add_library(example OBJECT EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/examples/new_task/walk.cpp)
+target_link_libraries(example PRIVATE demoforge::dataset)

@@ -14,6 +14,7 @@ struct Options {
   std::string engine;
   std::string font;
   std::string key;
+  std::string part = "0/1";
   int64_t sample = dataset::kMaxEpisodes;
   // Random by default, so that a publisher cannot know which episodes will be looked at.
   int64_t seed = std::random_device()();
@@ -38,14 +39,15 @@ Report run(const Options& options, const Context& context) try {
                                .sample_seed = static_cast<uint64_t>(options.seed),
                                .trusted_key = options.key,
                                .other_engine = options.engine,
-                               .font = options.font});
+                               .font = options.font,
+                               .part = dataset::Part::parse(options.part)});
   Report report{audit.to_json(), format_faults(audit.failed), audit.failed.empty()};
   report.text += fmt::format(
       "{}: {}; {} of {} episodes checked, {} replayed, largest state error {:.3g}\n",
       options.folder, report.ok ? "passed" : fmt::format("{} fault(s)", audit.failed.size()),
       audit.episodes, audit.listed, audit.replayed, audit.max_state_error);
   report.text += format_spreads(report.json["measures"]);
-  if (audit.episodes < audit.listed) {
+  if (std::cmp_less(options.sample, audit.listed)) {
     report.json["sample_seed"] = options.seed;
     report.text += fmt::format("--seed {} draws this sample again\n", options.seed);
   }
@@ -70,6 +72,7 @@ Action define_audit(Arguments& arguments) {
   arguments.number("--sample", options->sample, 1, dataset::kMaxEpisodes,
                    "Replay only this many episodes");
   arguments.number("--seed", options->seed, 0, INT64_MAX, "Chooses the sample; random by default");
+  arguments.option("--part", options->part, "I/N: replay share I of N; all N make a whole audit");
   arguments.option("--engine", options->engine, "Also compare outcomes on box2d, or on chipmunk");
   arguments.option("--font", options->font, "The font, for episodes that store no body");
   arguments.option("--key", options->key, "The public key, in PEM, that must have signed it");

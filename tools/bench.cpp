@@ -1,10 +1,14 @@
 #include <fmt/format.h>
 
 #include "commands.h"
+#include "demoforge/dataset/estimate.h"
 #include "demoforge/push/benchmark.h"
+#include "demoforge/shelf/benchmark.h"
 
 namespace demoforge::tools {
 namespace {
+
+constexpr size_t kProfiledEpisodes = 10;
 
 struct Options {
   std::string pipeline;
@@ -12,14 +16,27 @@ struct Options {
   int64_t reference_episodes = 13;
 };
 
+Json measure(const dataset::Pipeline& pipeline, const Options& options, int workers) {
+  const std::string task = pipeline.task->name();
+  if (task == "push") {
+    return push::run_benchmark(pipeline,
+                               {workers, static_cast<size_t>(options.reference_episodes)});
+  }
+  Json figures = dataset::profile_episodes({pipeline, {}, {}}, kProfiledEpisodes);
+  if (task == "shelf") {
+    figures["visibility"] = shelf::compare_with_oracle(pipeline.settings["shelf"]["voxel_mm"],
+                                                       dataset::seed_of(pipeline.settings));
+  }
+  return figures;
+}
+
 Report run(Options options, const Context& context) {
   if (options.pipeline.empty()) {
     options.pipeline = "push-v1";
     options.overrides.insert(options.overrides.begin(), "push.glyphs=AEIMQUYcgkosw");
   }
-  Report report{push::run_benchmark(
-      dataset::Pipeline::load(options.pipeline, options.overrides, context.tasks),
-      {context.execution.workers, static_cast<size_t>(options.reference_episodes)})};
+  Report report{measure(dataset::Pipeline::load(options.pipeline, options.overrides, context.tasks),
+                        options, context.execution.workers)};
   report.text = "Times are for one episode.\n";
   const Json figures = report.json.flatten();
   for (const auto& figure : figures.items()) {

@@ -46,11 +46,61 @@ int fail(int status, std::string_view message, bool json, Json details = Json::o
   return status;
 }
 
-int run_action(const Action& action, const Context& context, bool json) {
-  try {
-    Report report = action(context);
+bool wants_json(int argc, char** argv) {
+  return std::find(argv, argv + argc, std::string_view("--json")) != argv + argc;
+}
+
+class Parser {
+ public:
+  explicit Parser(const std::vector<Command>& commands) {
+    app_.set_version_flag("--version", std::string(tool_version()));
+    app_.require_subcommand(1);
+    app_.add_flag("--json")->description("Print one JSON object on stdout");
+    for (const Command& command : commands) {
+      CLI::App& parser = *app_.add_subcommand(command.name, command.summary);
+      Arguments arguments(parser);
+      actions_[command.name] = command.define(arguments);
+      names_.emplace_back(command.name);
+      arguments.number("--workers", workers_, 1, kMaxWorkers,
+                       "Threads; by default one for each core");
+      parser.add_flag("--json")->description("Print one JSON object on stdout");
+    }
+  }
+
+  // For --help and --version, the report has only text.
+  Report run(std::vector<std::string> arguments, Context context) {
+    const std::string first = arguments.empty() ? "-" : arguments.front();
+    try {
+      std::ranges::reverse(arguments);
+      app_.parse(arguments);
+    } catch (const CLI::Success& request) {
+      std::ostringstream text;
+      app_.exit(request, text);
+      return {nullptr, text.str()};
+    } catch (const CLI::ParseError& error) {
+      if (first.starts_with('-') || actions_.contains(first)) {
+        throw InputError("{}; see --help", error.what());
+      }
+      throw InputError("unknown command {}; did you mean {}?", shorten(first),
+                       nearest(shorten(first), names_));
+    }
+    context.execution.workers = static_cast<int>(workers_);
+    Report report = actions_.at(app_.get_subcommands().front()->get_name())(context);
     report.json["ok"] = report.ok;
-    if (json) {
+    return report;
+  }
+
+ private:
+  CLI::App app_{"Demonstration datasets that replay, and regenerate byte for byte.", "demoforge"};
+  std::map<std::string, Action> actions_;
+  std::vector<std::string> names_;
+  int64_t workers_ = default_workers();
+};
+
+int run_and_print(const std::function<Report()>& work, bool json) {
+  try {
+    const Report report = work();
+    if (json && !report.json.is_null()) {
       print_json(report.json);
     } else {
       fmt::print("{}", printable(report.text));
@@ -105,41 +155,28 @@ void note(std::string_view text) {
   fmt::print(stderr, "{}\n", printable(text));
 }
 
-int run_program(int argc, char** argv, const std::vector<Command>& commands,
-                const dataset::Tasks& tasks) {
+int run_program(int argc, char** argv, const std::vector<Command>& commands, Context context) {
   prepare_process();
-  CLI::App app("Demonstration datasets that replay, and regenerate byte for byte.", "demoforge");
-  app.set_version_flag("--version", std::string(tool_version()));
-  app.require_subcommand(1);
-  bool json = std::find(argv, argv + argc, std::string_view("--json")) != argv + argc;
-  int64_t workers = default_workers();
-  app.add_flag("--json", json, "Print one JSON object on stdout");
+  context.execution.show_progress = true;
+  return run_and_print(
+      [&] {
+        return run_command({argv + 1, argv + argc}, commands, context);
+      },
+      wants_json(argc, argv));
+}
 
-  std::map<std::string, Action> actions;
-  std::vector<std::string> names;
-  for (const Command& command : commands) {
-    CLI::App& parser = *app.add_subcommand(command.name, command.summary);
-    Arguments arguments(parser);
-    actions[command.name] = command.define(arguments);
-    names.emplace_back(command.name);
-    arguments.number("--workers", workers, 1, kMaxWorkers, "Threads; by default one for each core");
-    arguments.flag("--json", json, "Print one JSON object on stdout");
-  }
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::Success& request) {
-    return app.exit(request);
-  } catch (const CLI::ParseError& error) {
-    if (argc > 1 && argv[1][0] != '-' && !actions.contains(argv[1])) {
-      return fail(kBadInput,
-                  fmt::format("unknown command {}; did you mean {}?", shorten(argv[1]),
-                              nearest(shorten(argv[1]), names)),
-                  json);
-    }
-    return fail(kBadInput, fmt::format("{}; see --help", error.what()), json);
-  }
-  return run_action(actions.at(app.get_subcommands().front()->get_name()),
-                    {tasks, {static_cast<int>(workers), true}}, json);
+int report_failure(int argc, char** argv, const std::function<void()>& work) {
+  return run_and_print(
+      [&] {
+        work();
+        return Report();
+      },
+      wants_json(argc, argv));
+}
+
+Report run_command(std::vector<std::string> arguments, const std::vector<Command>& commands,
+                   Context context) {
+  return Parser(commands).run(std::move(arguments), std::move(context));
 }
 
 }  // namespace demoforge::tools

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "demoforge/core/progress.h"
-#include "demoforge/dataset/task.h"
+#include "demoforge/export/formats/sink.h"
 
 namespace CLI {
 class App;
@@ -35,6 +35,7 @@ class Arguments {
 struct Context {
   dataset::Tasks tasks;
   Execution execution;
+  exports::SinkMaker make_lerobot_sink;
 };
 
 struct Report {
@@ -52,8 +53,13 @@ struct Command {
 };
 
 // Parses, runs and prints. Returns the exit status.
-int run_program(int argc, char** argv, const std::vector<Command>& commands,
-                const dataset::Tasks& tasks);
+int run_program(int argc, char** argv, const std::vector<Command>& commands, Context context);
+// Prints what `work` throws as run_program would, and returns the exit status.
+int report_failure(int argc, char** argv, const std::function<void()>& work);
+
+// For a host program: parses and runs, but leaves signals, limits and stdout alone, and throws.
+Report run_command(std::vector<std::string> arguments, const std::vector<Command>& commands,
+                   Context context);
 
 // A remark for the user, on stderr.
 void note(std::string_view text);

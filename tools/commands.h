@@ -9,6 +9,7 @@ Action define_ablate(Arguments& arguments);
 Action define_audit(Arguments& arguments);
 Action define_bench(Arguments& arguments);
 Action define_eval(Arguments& arguments);
+Action define_export(Arguments& arguments);
 Action define_fonts(Arguments& arguments);
 Action define_generate(Arguments& arguments);
 Action define_glyph(Arguments& arguments);

@@ -32,6 +32,7 @@ int main(int argc, char** argv) {
       {{"train", "Train a policy on releases", tools::define_train},
        {"eval", "Score a trained policy", tools::define_eval},
        {"ablate", "Compare encoders of sets, on carrying", tools::define_ablate},
+       {"bench", "Time a pipeline that a policy drives", tools::define_bench},
        {"generate", "Make a release that a policy drives", tools::define_generate}},
-      all_tasks(load_policy, load_carrier));
+      {all_tasks(load_policy, load_carrier)});
 }

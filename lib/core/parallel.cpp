@@ -38,6 +38,10 @@ void request_interrupt() {
   interrupt_requested = true;
 }
 
+void withdraw_interrupt() {
+  interrupt_requested = false;
+}
+
 void throw_if_interrupted() {
   if (interrupt_requested) throw Interrupted();
 }

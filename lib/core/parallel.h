@@ -16,6 +16,8 @@ void parallel_for(size_t count, int workers, const std::function<void(size_t)>& 
 
 // Makes every parallel_for stop early and throw Interrupted. Safe in a signal handler.
 void request_interrupt();
+// For a host program that goes on after the interrupted work has ended.
+void withdraw_interrupt();
 
 void throw_if_interrupted();
 struct Interrupted {};

@@ -149,7 +149,10 @@ Json Audit::to_json() const {
 
 Audit audit(const Release& release, const AuditOptions& options) {
   const Auditor auditor(release, options);
-  Audit result{.failed = verify(release, {options.execution.workers, options.trusted_key})};
+  const bool checks_whole = options.part.index == 0;
+  Audit result;
+  if (checks_whole)
+    result.failed = verify(release, {options.execution.workers, options.trusted_key});
   std::vector<Row> rows;
   std::vector<Fault> already_reported;
   release.for_each_row([&](Row row) { rows.push_back(std::move(row)); }, already_reported);
@@ -160,6 +163,12 @@ Audit audit(const Release& release, const AuditOptions& options) {
       chosen, {}, [&](size_t i) -> const auto& { return rows[i].shard; });
   std::map<std::string, std::vector<const Row*>> rows_by_shard;
   for (const Row& row : rows) rows_by_shard[row.shard].push_back(&row);
+  std::set<std::string> own_shards;
+  size_t turn = 0;
+  for (const auto& shard : rows_by_shard) {
+    if (turn++ % options.part.count == options.part.index) own_shards.insert(shard.first);
+  }
+  std::erase_if(chosen, [&](size_t i) { return !own_shards.contains(rows[i].shard); });
 
   std::mutex mutex;
   std::map<size_t, std::vector<Fault>> faults_in_order;
@@ -181,7 +190,7 @@ Audit audit(const Release& release, const AuditOptions& options) {
   for (const auto& [order, faults] : faults_in_order) {
     result.failed.insert(result.failed.end(), faults.begin(), faults.end());
   }
-  find_duplicates(rows, result.failed);
+  if (checks_whole) find_duplicates(rows, result.failed);
   return result;
 }
 

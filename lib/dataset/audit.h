@@ -1,6 +1,7 @@
 #pragma once
 
 #include "demoforge/core/progress.h"
+#include "demoforge/dataset/generator.h"
 #include "demoforge/dataset/release.h"
 
 namespace demoforge::dataset {
@@ -12,6 +13,8 @@ struct AuditOptions {
   fs::path trusted_key;
   std::string other_engine;
   std::string font;
+  // Replays only its share of the shards. Part 0 also checks what concerns the whole release.
+  Part part;
 };
 
 struct Audit {

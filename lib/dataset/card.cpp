@@ -8,16 +8,6 @@
 namespace demoforge::dataset {
 namespace {
 
-// Users' text must not become Markdown, HTML or a second line.
-std::string as_plain_text(const std::string& text) {
-  std::string escaped;
-  for (const char c : printable(text)) {
-    if (std::string_view("\\`*_[]<>#|&~!$").find(c) != std::string_view::npos) escaped += '\\';
-    escaped += c == '\n' ? ' ' : c;
-  }
-  return escaped;
-}
-
 // An indented block has no closing mark that its contents could imitate.
 std::string as_code_block(const Json& value) {
   std::string block;
@@ -50,6 +40,15 @@ std::string format_facts(const Json& manifest) {
 }
 
 }  // namespace
+
+std::string as_plain_text(const std::string& text) {
+  std::string escaped;
+  for (const char c : printable(text)) {
+    if (std::string_view("\\`*_[]<>#|&~!$").find(c) != std::string_view::npos) escaped += '\\';
+    escaped += c == '\n' ? ' ' : c;
+  }
+  return escaped;
+}
 
 std::string format_card(const Json& manifest, const Task& task) {
   const std::string name = manifest["release"]["name"];

@@ -25,6 +25,8 @@ Item fetch(Source source, Storage storage) {
   return item;
 }
 
+}  // namespace
+
 void require_apart(const std::vector<const Release*>& inputs, const fs::path& folder) {
   for (const Release* input : inputs) {
     const fs::path way = fs::weakly_canonical(fs::absolute(folder))
@@ -35,8 +37,6 @@ void require_apart(const std::vector<const Release*>& inputs, const fs::path& fo
     }
   }
 }
-
-}  // namespace
 
 void Copy::add(const Release& release, const Row& row) {
   std::vector<Source>& shard = shards[fs::path(row.shard).stem()];

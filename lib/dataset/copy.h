@@ -21,6 +21,9 @@ struct Copy {
   void add(const Release& release, const Row& row);
 };
 
+// Throws InputError if the folder lies in one of the inputs.
+void require_apart(const std::vector<const Release*>& inputs, const fs::path& folder);
+
 // Copies stored bytes where the storage is the same, and otherwise encodes again. Returns the
 // manifest. Throws InputError if the folder holds anything but this same copy.
 Json write_copy(const Copy& copy, const std::vector<const Release*>& inputs, const fs::path& folder,

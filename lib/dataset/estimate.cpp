@@ -42,4 +42,28 @@ Estimate estimate(const Generator& generator, int workers) {
   return result;
 }
 
+Json profile_episodes(const Generator& generator, size_t count) {
+  const std::vector<PlannedShard>& shards = generator.shards();
+  const Profile profile;
+  for (size_t i = 0; i < count; ++i) {
+    throw_if_interrupted();
+    const PlannedShard& shard = shards[i * shards.size() / count];
+    const Stage stage("other");
+    generator.produce(shard.slot(i % shard.slots));
+  }
+  Json stages = {{"physics", 0.0}};
+  double total_ms = 0;
+  for (const auto& [stage, seconds] : profile.seconds_by_stage()) {
+    if (stage.empty()) continue;
+    const double ms = 1000 * seconds / static_cast<double>(count);
+    stages[std::string(stage)] = ms;
+    total_ms += ms;
+  }
+  return {{"episodes", count},
+          {"ms", total_ms},
+          {"stage_ms", stages},
+          {"times_floor", total_ms / stages["physics"].get<double>()},
+          {"peak_memory_bytes", peak_memory_bytes()}};
+}
+
 }  // namespace demoforge::dataset

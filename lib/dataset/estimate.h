@@ -16,4 +16,8 @@ struct Estimate {
 // Makes a few episodes from all over the plan, writing nothing, and scales their cost.
 Estimate estimate(const Generator& generator, int workers);
 
+// Makes `count` episodes from all over the plan on this thread, and gives one's mean time by stage.
+// `times_floor` compares the whole with the stage "physics": the engine's two passes.
+Json profile_episodes(const Generator& generator, size_t count);
+
 }  // namespace demoforge::dataset

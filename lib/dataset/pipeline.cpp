@@ -9,7 +9,7 @@ namespace {
 
 Json schema_with_tables(const Tasks& tasks) {
   Json schema = Schema::load("pipeline");
-  for (const auto& task : tasks) schema["properties"][task->name()] = Schema::load(task->name());
+  for (const auto& task : tasks) schema["properties"][task->name()] = task->schema();
   return schema;
 }
 

@@ -1,6 +1,7 @@
 #include "demoforge/dataset/task.h"
 
 #include "demoforge/core/error.h"
+#include "demoforge/core/schema.h"
 #include "demoforge/core/sha256.h"
 #include "demoforge/core/text.h"
 
@@ -9,6 +10,10 @@ namespace demoforge::dataset {
 const Assets& Plan::assets() const {
   static const Assets none;
   return none;
+}
+
+Json Task::schema() const {
+  return Schema::load(name());
 }
 
 void ReplayContext::refuse_options(std::string_view task) const {

@@ -100,8 +100,10 @@ struct ForeignRelease {
 class Task {
  public:
   virtual ~Task() = default;
-  // Also the name of its table in a pipeline, and of that table's schema.
+  // Also the name of its table in a pipeline.
   virtual std::string name() const = 0;
+  // Of that table; by default schemas/NAME.schema.json.
+  virtual Json schema() const;
   // Rises whenever the same pipeline would give other episodes.
   virtual int generator_version() const = 0;
   // Markdown for the dataset card.

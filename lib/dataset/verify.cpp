@@ -99,7 +99,8 @@ void find_strays(const Release& release, std::vector<Fault>& faults) {
     entry.disable_recursion_pending();
     // Other tools do not list every file, such as their README.
     const bool is_ours_to_judge = !release.is_foreign() || path.starts_with(kShardFolder);
-    if (is_ours_to_judge && !expected.contains(path)) strays.insert(printable(path));
+    const bool is_gits = path == ".git" || path == ".gitattributes";  // as a hub adds
+    if (is_ours_to_judge && !is_gits && !expected.contains(path)) strays.insert(printable(path));
   }
   for (const std::string& path : strays) {
     faults.push_back({path, {kStrayCheck, "not a file of this release"}});

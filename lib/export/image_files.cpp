@@ -78,7 +78,8 @@ std::string encode_png(const Image& image) {
   png_image header = {.version = PNG_IMAGE_VERSION,
                       .width = static_cast<png_uint_32>(image.width),
                       .height = static_cast<png_uint_32>(image.height),
-                      .format = PNG_FORMAT_RGB};
+                      .format = PNG_FORMAT_RGB,
+                      .flags = PNG_IMAGE_FLAG_FAST};
   png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(header);
   std::string file(size, '\0');
   if (png_image_write_to_memory(&header, file.data(), &size, 0, image.pixels.data(), 0, nullptr) ==

@@ -30,7 +30,9 @@ std::vector<LockedFont> read_entries(const Json& lock, const fs::path& lock_path
   return fonts;
 }
 
-// Where the XDG specification puts fonts.
+fs::path bundled_font_folder;
+
+// Where the XDG specification puts fonts, and the package's own.
 std::vector<fs::path> font_folders() {
   const auto variable = [](const char* name, const std::string& fallback) {
     const char* value = std::getenv(name);
@@ -40,6 +42,7 @@ std::vector<fs::path> font_folders() {
                             variable("XDG_DATA_HOME", variable("HOME", "") + "/.local/share");
   std::vector<fs::path> folders;
   for (const std::string& root : split(roots, ':')) folders.push_back(fs::path(root) / "fonts");
+  if (!bundled_font_folder.empty()) folders.push_back(bundled_font_folder);
   return folders;
 }
 
@@ -110,6 +113,10 @@ Font FontCatalog::open(const std::string& name_or_file, const fs::path& folder) 
                      name_or_file, nearest(name_or_file, names));
   }
   return Font(location);
+}
+
+void set_bundled_font_folder(fs::path folder) {
+  bundled_font_folder = std::move(folder);
 }
 
 std::string file_sha256(const Font& font) {

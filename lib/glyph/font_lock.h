@@ -45,6 +45,9 @@ class FontCatalog {
 // Appends `entry` to its lock, once its file and hashes are filled in from `font`.
 LockedFont lock_font(const Font& font, LockedFont entry);
 
+// Where a package keeps its own fonts. Call it before any thread starts.
+void set_bundled_font_folder(std::filesystem::path folder);
+
 std::string file_sha256(const Font& font);
 
 }  // namespace demoforge::glyph

@@ -13,8 +13,8 @@ demoforge_library(learn
   data.cpp jobs.cpp recipe.cpp run.cpp safetensors.cpp
   carry/ablation.cpp carry/carrier.cpp carry/curriculum.cpp carry/dagger.cpp carry/experience.cpp
   carry/inputs.cpp carry/jobs.cpp carry/ppo.cpp
-  push/agent.cpp push/demonstrations.cpp push/design.cpp push/encoding.cpp push/jobs.cpp
-  push/outline.cpp push/rollouts.cpp push/sampler.cpp push/trials.cpp
+  push/agent.cpp push/closed_loop.cpp push/demonstrations.cpp push/design.cpp push/encoding.cpp
+  push/jobs.cpp push/outline.cpp push/sampler.cpp
   shelf/courses.cpp shelf/evaluation.cpp shelf/knowledge.cpp shelf/lookahead.cpp shelf/mind.cpp
   shelf/planners.cpp shelf/states.cpp shelf/training.cpp
   $<TARGET_OBJECTS:demoforge_networks>)

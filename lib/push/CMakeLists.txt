@@ -1,7 +1,8 @@
 demoforge_library(push
-  benchmark.cpp body_store.cpp box2d_world.cpp checks.cpp chipmunk_world.cpp demonstrate.cpp environment.cpp
-  glyph_set.cpp original_layout.cpp plan.cpp planner.cpp raster.cpp record.cpp
-  reference_planner.cpp renderer.cpp replayer.cpp rules.cpp start.cpp task.cpp world.cpp
+  benchmark.cpp body_store.cpp box2d_world.cpp checks.cpp chipmunk_world.cpp demonstrate.cpp
+  environment.cpp game.cpp glyph_set.cpp goals.cpp original_layout.cpp plan.cpp planner.cpp
+  raster.cpp record.cpp reference_planner.cpp renderer.cpp replayer.cpp rollouts.cpp rules.cpp
+  start.cpp task.cpp trials.cpp windows.cpp world.cpp
   fast/kernel.cpp fast/objective.cpp fast/planner.cpp fast/roadmap.cpp fast/surface_field.cpp)
 target_link_libraries(demoforge_push
   PUBLIC demoforge::dataset demoforge::glyph

@@ -1,5 +1,6 @@
 #include "demoforge/push/rules.h"
 
+#include "demoforge/core/error.h"
 #include "demoforge/core/json.h"
 #include "demoforge/core/settings.h"
 
@@ -31,6 +32,14 @@ Rules rules_from(const Json& settings) {
                       .max_force = physics.at("max_force")},
           .success_coverage = settings.at("success_coverage"),
           .max_steps = settings.at("max_steps")};
+}
+
+// The servo is integrated explicitly, and oscillates without bound past this.
+void require_stable_servo(const Physics& physics) {
+  if (physics.servo_velocity_gain * kSubstepSeconds >= 2 * physics.pusher_mass) {
+    throw InputError("push.physics.servo_velocity_gain: must be below {} for this pusher_mass",
+                     2 * physics.pusher_mass / kSubstepSeconds);
+  }
 }
 
 Json default_push_table() {

@@ -9,6 +9,8 @@ namespace demoforge::push {
 Json rule_settings(const Json& push_table);
 // From a resolved [push] table, or from what rule_settings took out of it.
 Rules rules_from(const Json& settings);
+// Throws InputError.
+void require_stable_servo(const Physics& physics);
 
 Json default_push_table();
 Rules default_rules();

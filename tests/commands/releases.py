@@ -89,7 +89,7 @@ def mend_files(folder, index=None):
     write_manifest(folder, described)
 
 
-def forge(folder, position, change):
+def forge(folder, position, change, motion=("observations", "actions")):
     """Lets `change` alter one episode and its row, then mends every hash. Returns the key."""
     index = rows(folder)
     row = index[position]
@@ -99,8 +99,8 @@ def forge(folder, position, change):
     np.savez_compressed(archive, **arrays)
     data = archive.getvalue()
     row["content_sha256"], row["raw_bytes"] = content(arrays)
-    motion = sha256(arrays["observations"].tobytes() + arrays["actions"].tobytes())[:32]
-    row |= {"sha256": sha256(data), "bytes": len(data), "trajectory": motion}
+    trajectory = sha256(b"".join(arrays[name].tobytes() for name in motion))[:32]
+    row |= {"sha256": sha256(data), "bytes": len(data), "trajectory": trajectory}
     path = Path(folder, row["shard"])
     write_tar(path, (dict(read_tar(path)) | {row["member"]: data}).items())
     mend_files(folder, index)

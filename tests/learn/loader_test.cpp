@@ -1,5 +1,4 @@
 #include "demoforge/core/intervals.h"
-#include "demoforge/learn/push/rollouts.h"
 #include "demoforge/learn/push/sampler.h"
 #include "demoforge/learn/recipe.h"
 #include "demoforge/push/record.h"

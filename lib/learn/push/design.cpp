@@ -1,8 +1,6 @@
 #include "demoforge/learn/push/design.h"
 
-#include "demoforge/core/error.h"
 #include "demoforge/glyph/build_body.h"
-#include "demoforge/glyph/characters.h"
 
 namespace demoforge::learn {
 namespace {
@@ -39,17 +37,13 @@ Design::Design(const Json& model_table, std::u32string characters)
   shape_.features = static_cast<int64_t>(count_features(*encoding_));
 }
 
-bool Design::knows(char32_t character) const {
-  return uses_outline() || characters_.find(character) != std::u32string::npos;
+push::Repertoire Design::repertoire(Json rules, dataset::Assets bodies) const {
+  return {std::move(rules), uses_outline() ? std::nullopt : std::optional(characters_),
+          std::move(bodies)};
 }
 
 int Design::letter_of(char32_t character) const {
-  if (!knows(character)) {
-    throw InputError(
-        "the policy never saw {}; only one that sees outlines, like push-any, can push "
-        "new glyphs",
-        glyph::describe(character));
-  }
+  repertoire({}, {}).require(character);
   return uses_outline() ? 0 : static_cast<int>(alphabet_.find(character));
 }
 

@@ -3,6 +3,7 @@
 #include "demoforge/core/json.h"
 #include "demoforge/learn/push/encoding.h"
 #include "demoforge/learn/push/networks.h"
+#include "demoforge/push/trials.h"
 
 namespace demoforge::learn {
 
@@ -19,7 +20,7 @@ class Design {
   size_t predicted_steps() const { return is_mixture() || shape_.kind == "bc" ? 1 : kChunkSteps; }
   size_t executed_steps() const { return std::min<size_t>(predicted_steps(), 4); }
 
-  bool knows(char32_t character) const;
+  push::Repertoire repertoire(Json rules, dataset::Assets bodies) const;
   // Its place in the alphabet. Throws InputError for one that the policy does not know.
   int letter_of(char32_t character) const;
 

@@ -4,12 +4,15 @@
 #include "demoforge/core/settings.h"
 #include "demoforge/core/text.h"
 #include "demoforge/dataset/manifest.h"
-#include "demoforge/learn/push/rollouts.h"
+#include "demoforge/learn/push/closed_loop.h"
 #include "demoforge/learn/push/sampler.h"
 #include "demoforge/learn/trainer.h"
 
 namespace demoforge::learn {
 namespace {
+
+using push::Trial;
+using push::Trials;
 
 constexpr size_t kCurveTrials = 52;
 constexpr int64_t kImageSlice = 32;
@@ -38,8 +41,8 @@ std::map<std::string, std::vector<Trial>> curve_trials(const Json& curve,
   }
   std::vector<std::string> overrides;
   if (curve["tasks"] == "validation") overrides = {kValidationSeed};
-  const Trials others = choose_trials(settings_from("push-eval", overrides), design, data.setup,
-                                      data.bodies, workers);
+  const Trials others = choose_trials(settings_from("push-eval", overrides),
+                                      design.repertoire(data.setup["rules"], data.bodies), workers);
   for (const Trial* trial : spread_over(others.list)) trials[curve["tasks"]].push_back(*trial);
   return trials;
 }
@@ -140,29 +143,18 @@ Evaluation evaluate_push(const fs::path& run, const Json& settings, const Workpl
   for (const std::string path : setup["bodies"]) {
     bodies[path] = StoredFile(run, path).read_text(dataset::kMaxAssetBytes);
   }
-  const Trials trials =
-      choose_trials(settings, agent->design(), setup, bodies, workplace.execution.workers);
-  if (settings["save_tasks"] != "") trials.save(settings["save_tasks"].get<std::string>());
+  const Trials trials = choose_trials(settings, agent->design().repertoire(setup["rules"], bodies),
+                                      workplace.execution.workers);
   if (settings["max_steps"] < setup["p95_steps"]) {
     workplace.note(
         fmt::format("warning: max_steps is below {}, the 95th percentile of the data's lengths",
                     setup["p95_steps"].dump()));
   }
 
-  const std::vector<Rollout> rollouts =
-      roll_out(*agent, trials.list, settings["max_steps"], workplace.execution);
-  Json rules = setup["rules"];
-  rules["max_steps"] = settings["max_steps"];
-  if (settings["rollouts"] != "") {
-    save_rollouts(trials, rollouts, rules, agent->weights_sha256(),
-                  settings["rollouts"].get<std::string>(), workplace.execution);
-  }
-  Json report = summarize_rollouts(trials.list, rollouts);
-  report.update({{"task_set", trials.origin},
-                 {"tasks_sha256", trials.sha256()},
-                 {"weights_sha256", agent->weights_sha256()},
-                 {"max_steps", rules["max_steps"]},
-                 {"success_coverage", rules["success_coverage"]}});
+  Json report = conclude_evaluation(
+      trials, roll_out(*agent, trials.list, settings["max_steps"], workplace.execution), settings,
+      setup["rules"], "sha256:" + agent->weights_sha256(), workplace.execution);
+  report["weights_sha256"] = agent->weights_sha256();
   return {report, format_table(report)};
 }
 

@@ -20,7 +20,8 @@ struct Outcome {
   std::vector<double> iou_by_action;
 };
 
-Outcome explore(const Mind& mind, const std::string& method, Exploration world, Random random) {
+Outcome explore(const Mind& mind, const std::string& method, int last_views, Exploration world,
+                Random random) {
   const ShelfPlanner plan = make_shelf_planner(method, mind);
   Belief belief(mind.grid);
   Outcome outcome;
@@ -40,7 +41,7 @@ Outcome explore(const Mind& mind, const std::string& method, Exploration world, 
     }
 
     const Stopwatch planning;
-    const bool may_push = world.visited().count() >= 2 && world.spent() + 2 <= kBudget;
+    const bool may_push = world.visited().count() >= 2 && world.spent() + 2 + last_views <= kBudget;
     const Choice choice = plan({belief, sight, world.camera(), world.visited(), may_push,
                                 Random(random).next() + world.spent()});
     by_step["planning_ms"].push_back(1000 * planning.seconds());
@@ -80,7 +81,8 @@ Outcomes play_suite(const Mind& mind, const std::string& suite, const Json& sett
         derive_seed(fmt::format("shelf trial {} {} {}", settings["seed"].dump(), suite, i)));
     Scene scene = draw_scene(layout, random);
     const Exploration start(std::move(scene), mind.image_size, random.next());
-    for (auto& [method, all] : outcomes) all[i] = explore(mind, method, start, random);
+    for (auto& [method, all] : outcomes)
+      all[i] = explore(mind, method, settings["last_views"], start, random);
     progress.advance();
   });
   return outcomes;

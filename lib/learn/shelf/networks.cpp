@@ -9,10 +9,12 @@ namespace demoforge::learn {
 namespace {
 
 constexpr double kFirstLogit = -2.197;  // a probability of 0.1
+// Answers are fed back, and subnormal numbers would slow the convolutions many times over.
+constexpr double kLeastChance = 1e-7;
 
 Tensor cross_entropy(const Tensor& logits, const Tensor& targets) {
   // Sigmoid and log are vectorised in every libtorch; its own fused loss is not.
-  return logits * (1 - targets) - logits.clamp(-30, 30).sigmoid().log();
+  return logits.relu() - logits * targets - logits.abs().sigmoid().log();
 }
 
 class Estimator final : public Network {
@@ -24,7 +26,7 @@ class Estimator final : public Network {
     return cross_entropy(logits(batch), batch.at("targets")).mean();
   }
   Tensor predict(const std::string& /*query*/, const Tensors& inputs) override {
-    return logits(inputs).sigmoid_();
+    return logits(inputs).sigmoid_().clamp_min_(kLeastChance);
   }
 
  private:
@@ -45,7 +47,7 @@ class Believer final : public Network {
   }
   Tensor predict(const std::string& /*query*/, const Tensors& inputs) override {
     const auto [occupancy, classes] = logits(inputs);
-    return torch::cat({occupancy.sigmoid(), classes.softmax(1)}, 1);
+    return torch::cat({occupancy.sigmoid(), classes.softmax(1)}, 1).clamp_min_(kLeastChance);
   }
 
  private:

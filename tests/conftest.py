@@ -1,9 +1,15 @@
+import os
+import secrets
 import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 from tool import ROOT, generate
+
+# Ray reads these as it is imported. The first keeps it on loopback.
+os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
+os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+os.environ["RAY_AUTH_TOKEN"] = secrets.token_hex()
 
 
 @pytest.fixture(autouse=True)
@@ -35,6 +41,8 @@ def original():
 @pytest.fixture
 def open_page():
     """Opens a file in headless Chromium. A script error or any other request fails the test."""
+    from playwright.sync_api import sync_playwright  # the heavy clients' venv lacks it
+
     problems = []
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()

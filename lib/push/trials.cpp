@@ -1,4 +1,4 @@
-#include "demoforge/learn/push/trials.h"
+#include "demoforge/push/trials.h"
 
 #include "demoforge/core/error.h"
 #include "demoforge/core/resources.h"
@@ -11,25 +11,25 @@
 #include "demoforge/push/record.h"
 #include "demoforge/push/rules.h"
 
-namespace demoforge::learn {
+namespace demoforge::push {
 namespace {
 
 constexpr const char* kFixedTasks = "manifests/push-test-tasks.json";
 constexpr size_t kMaxTrials = 100'000;
 
-using Shapes = std::map<std::string, std::shared_ptr<const push::Shape>>;
+using Shapes = std::map<std::string, std::shared_ptr<const Shape>>;
 
 Shapes parse_bodies(const dataset::Assets& bodies) {
   Shapes shapes;
   for (const auto& [path, text] : bodies) {
-    shapes[path] = std::make_shared<push::Shape>(glyph::parse_body_file(text, path));
+    shapes[path] = std::make_shared<Shape>(glyph::parse_body_file(text, path));
   }
   return shapes;
 }
 
 Json to_json(const Trial& trial) {
   return {{"letter", encode_utf8({&trial.shape->body.character, 1})},
-          {"reset_options", push::format_start(trial.start)}};
+          {"reset_options", format_start(trial.start)}};
 }
 
 std::string format_trials(const std::vector<Trial>& list) {
@@ -41,9 +41,8 @@ std::string format_trials(const std::vector<Trial>& list) {
 
 class Chooser {
  public:
-  Chooser(const Json& settings, const Design& design, const Json& setup,
-          const dataset::Assets& bodies, int workers)
-      : settings_(settings), design_(design), setup_(setup), bodies_(bodies), workers_(workers) {
+  Chooser(const Json& settings, const Repertoire& repertoire, int workers)
+      : settings_(settings), repertoire_(repertoire), workers_(workers) {
     if (settings["glyphs"] != "")
       ranges_ = glyph::parse_characters(settings["glyphs"].get<std::string>());
   }
@@ -72,23 +71,23 @@ class Chooser {
       if (!is_letter(range.first) || !is_letter(range.last)) return false;
     }
     const std::string font = glyph::FontCatalog({}).find(glyph::kDefaultFont)->outlines_sha256;
-    return design_.uses_outline() || bodies_.empty() ||
-           std::ranges::any_of(parse_bodies(bodies_), [&](const auto& shape) {
+    return !repertoire_.characters || repertoire_.bodies.empty() ||
+           std::ranges::any_of(parse_bodies(repertoire_.bodies), [&](const auto& shape) {
              const glyph::Body& body = shape.second->body;
              return body.font_outlines_sha256 == font && is_letter(body.character);
            });
   }
 
   bool is_wanted(char32_t character) const {
-    if (ranges_.empty()) return design_.knows(character);
+    if (ranges_.empty()) return repertoire_.knows(character);
     return std::ranges::any_of(ranges_,
                                [&](const auto& range) { return range.contains(character); });
   }
 
   dataset::Assets build_bodies(const std::string& font, const std::string& glyphs) const {
     const Json table = {
-        {"font", font}, {"glyphs", glyphs}, {"physics", setup_["rules"]["physics"]}};
-    return push::load_glyph_set(table, {.workers = workers_}).files;
+        {"font", font}, {"glyphs", glyphs}, {"physics", repertoire_.rules["physics"]}};
+    return load_glyph_set(table, {.workers = workers_}).files;
   }
 
   Trials read(std::string_view text, const std::string& source, const char* origin) const {
@@ -123,7 +122,7 @@ class Chooser {
     for (const Json& task : file["tasks"]) {
       const auto found = by_character.find(character_of(task));
       if (found == by_character.end()) continue;
-      trials.list.emplace_back(found->second).start = push::parse_start(task["reset_options"]);
+      trials.list.emplace_back(found->second).start = parse_start(task["reset_options"]);
     }
     return trials;
   }
@@ -131,26 +130,24 @@ class Chooser {
   // A policy that knows letters by name is tried on the bodies that it trained on.
   dataset::Assets bodies_to_draw_for() const {
     const std::string font = settings_["font"];
-    const bool own = font.empty() && !bodies_.empty() && !design_.uses_outline();
+    const bool own = font.empty() && !repertoire_.bodies.empty() && repertoire_.characters;
     if (own) {
       for (const glyph::CharacterRange& range : ranges_) {
-        if (range.named_alone) design_.letter_of(range.first);
+        if (range.named_alone) repertoire_.require(range.first);
       }
-      return bodies_;
+      return repertoire_.bodies;
     }
-    const std::u32string known = decode_utf8(setup_["characters"].get<std::string>());
+    const std::optional<std::u32string>& known = repertoire_.characters;
     std::string glyphs = settings_["glyphs"];
-    if (glyphs.empty()) {
-      glyphs = design_.uses_outline() ? "A-Za-z"
-                                      : glyph::format_characters({known.begin(), known.end()});
-    }
+    if (glyphs.empty())
+      glyphs = known ? glyph::format_characters({known->begin(), known->end()}) : "A-Za-z";
     return build_bodies(font.empty() ? glyph::kDefaultFont : font, glyphs);
   }
 
   Trials draw() const {
     const uint64_t seed = settings_.value("seed", uint64_t{0});
     const std::vector<double> angles = settings_["goal_angles"];
-    const push::Rules rules = push::rules_from(setup_["rules"]);
+    const Rules rules = rules_from(repertoire_.rules);
     Trials trials{.bodies = bodies_to_draw_for(), .origin = fmt::format("seed {}", seed)};
     for (const auto& [path, shape] : parse_bodies(trials.bodies)) {
       const glyph::Body& body = shape->body;
@@ -161,7 +158,7 @@ class Chooser {
       for (size_t i = 0; i < settings_["tasks_per_glyph"]; ++i) {
         if (trials.list.size() == kMaxTrials)
           throw InputError("asks for over {} tasks", kMaxTrials);
-        push::GoalChoice goal = {.anywhere = settings_["goal_position"] == "anywhere"};
+        GoalChoice goal = {.anywhere = settings_["goal_position"] == "anywhere"};
         if (!angles.empty()) goal.degrees = angles[i % angles.size()];
         Random random(derive_seed(fmt::format("trial {} {} {} {}", seed, body.font_outlines_sha256,
                                               glyph::code_of(body.character), i)));
@@ -173,9 +170,7 @@ class Chooser {
   }
 
   const Json& settings_;
-  const Design& design_;
-  const Json& setup_;
-  const dataset::Assets& bodies_;
+  const Repertoire& repertoire_;
   int workers_;
   std::vector<glyph::CharacterRange> ranges_;
 };
@@ -199,9 +194,17 @@ std::string Trials::sha256() const {
   return demoforge::sha256(format_trials(list));
 }
 
-Trials choose_trials(const Json& settings, const Design& design, const Json& setup,
-                     const dataset::Assets& bodies, int workers) {
-  return Chooser(settings, design, setup, bodies, workers).choose();
+void Repertoire::require(char32_t character) const {
+  if (knows(character)) return;
+  throw InputError(
+      "the policy never saw {}; only one that sees outlines, like push-any, can push new glyphs",
+      glyph::describe(character));
 }
 
-}  // namespace demoforge::learn
+Trials choose_trials(const Json& settings, const Repertoire& repertoire, int workers) {
+  Trials trials = Chooser(settings, repertoire, workers).choose();
+  if (settings["save_tasks"] != "") trials.save(settings["save_tasks"].get<std::string>());
+  return trials;
+}
+
+}  // namespace demoforge::push

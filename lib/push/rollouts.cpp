@@ -1,11 +1,9 @@
-#include "demoforge/learn/push/rollouts.h"
+#include "demoforge/push/rollouts.h"
 
-#include <list>
 #include <set>
 
 #include "demoforge/core/error.h"
 #include "demoforge/core/intervals.h"
-#include "demoforge/core/parallel.h"
 #include "demoforge/core/text.h"
 #include "demoforge/dataset/fill.h"
 #include "demoforge/dataset/pipeline.h"
@@ -14,39 +12,8 @@
 #include "demoforge/push/rules.h"
 #include "demoforge/push/task.h"
 
-namespace demoforge::learn {
+namespace demoforge::push {
 namespace {
-
-constexpr size_t kTrialsPerBatch = 65;
-
-struct Player {
-  push::Environment environment;
-  Agent::Memory memory;
-  Rollout& rollout;
-};
-
-void play_together(const Agent& agent, std::list<Player> players, Progress& progress) {
-  while (!players.empty()) {
-    throw_if_interrupted();
-    std::vector<Agent::Memory*> memories;
-    std::vector<push::Observation> observations;
-    for (Player& player : players) {
-      memories.push_back(&player.memory);
-      observations.push_back(player.environment.observe());
-    }
-    const std::vector<push::Action> actions = agent.act(memories, observations);
-    auto action = actions.begin();
-    players.remove_if([&](Player& player) {
-      Rollout& rollout = player.rollout;
-      player.environment.step(rollout.actions.emplace_back(*action++));
-      rollout.success = player.environment.terminated();
-      rollout.final_coverage = player.environment.coverage();
-      rollout.best_coverage = std::max(rollout.best_coverage, rollout.final_coverage);
-      if (player.environment.done()) progress.advance();
-      return player.environment.done();
-    });
-  }
-}
 
 Json summarize(const std::vector<const Rollout*>& rollouts) {
   const auto mean_of = [&](const auto& value) {
@@ -65,57 +32,18 @@ Json summarize(const std::vector<const Rollout*>& rollouts) {
 
 dataset::Episode record(const Trial& trial, const Rollout& rollout, const Json& rule_settings,
                         const std::string& key) {
-  const push::Rules rules = push::rules_from(rule_settings);
-  push::Environment environment(*trial.shape, rules, trial.start);
-  push::Recorder recorder;
-  for (const push::Action action : rollout.actions) recorder.step(environment, action);
+  const Rules rules = rules_from(rule_settings);
+  Environment environment(*trial.shape, rules, trial.start);
+  Recorder recorder;
+  for (const Action action : rollout.actions) recorder.step(environment, action);
   return recorder.finish(
       environment, trial.shape->body, trial.start,
       {{"key", key}, {"attempt", 0}, {"body", trial.body_path}, {"rules", rule_settings}});
 }
 
-}  // namespace
-
-std::vector<Rollout> roll_out(const Agent& agent, const std::vector<Trial>& trials, int max_steps,
-                              const Execution& execution) {
-  push::Rules rules = agent.rules();
-  rules.max_steps = max_steps;
-  std::vector<Rollout> rollouts(trials.size());
-  Progress progress("evaluating", trials.size(), execution.show_progress);
-  set_math_threads(1);
-  const size_t batches = (trials.size() + kTrialsPerBatch - 1) / kTrialsPerBatch;
-  parallel_for(batches, execution.workers, [&](size_t batch) {
-    std::list<Player> players;
-    const size_t end = std::min((batch + 1) * kTrialsPerBatch, trials.size());
-    for (size_t i = batch * kTrialsPerBatch; i < end; ++i) {
-      const Trial& trial = trials[i];
-      players.push_back({{*trial.shape, rules, trial.start},
-                         agent.begin(*trial.shape, trial.seed()),
-                         rollouts[i]});
-    }
-    play_together(agent, std::move(players), progress);
-  });
-  return rollouts;
-}
-
-Json summarize_rollouts(const std::vector<Trial>& trials, const std::vector<Rollout>& rollouts) {
-  std::vector<const Rollout*> all;
-  std::map<char32_t, std::vector<const Rollout*>> by_letter;
-  for (size_t i = 0; i < trials.size(); ++i) {
-    all.push_back(&rollouts[i]);
-    by_letter[trials[i].shape->body.character].push_back(&rollouts[i]);
-  }
-  Json summary = summarize(all);
-  for (const auto& letter : by_letter) {
-    summary["letters"][encode_utf8({&letter.first, 1})] = summarize(letter.second);
-  }
-  return summary;
-}
-
 void save_rollouts(const Trials& trials, const std::vector<Rollout>& rollouts, const Json& rules,
-                   const std::string& weights_sha256, const fs::path& folder,
-                   const Execution& execution) {
-  const auto task = push::make_task();
+                   const std::string& policy, const fs::path& folder, const Execution& execution) {
+  const auto task = make_task();
   std::set<std::string> fonts;
   std::map<std::string, std::vector<size_t>> by_shard;
   for (size_t i = 0; i < trials.list.size(); ++i) {
@@ -128,7 +56,7 @@ void save_rollouts(const Trials& trials, const std::vector<Rollout>& rollouts, c
           .settings;
   Json draft = dataset::draft_manifest(*task, settings["output"], settings["release"]);
   Json pipeline = {{"keep", "all"}, {"push", rules}, {"output", {{"image_size", 0}}}};
-  pipeline["push"].update({{"font", fonts}, {"policy", "sha256:" + weights_sha256}});
+  pipeline["push"].update({{"font", fonts}, {"policy", policy}});
   draft["origins"] = Json::array({{{"pipeline", pipeline},
                                    {"sources", {{"tasks_sha256", trials.sha256()}}},
                                    {"tool", draft["tool"]},
@@ -153,4 +81,43 @@ void save_rollouts(const Trials& trials, const std::vector<Rollout>& rollouts, c
   write_release(release, folder, execution);
 }
 
-}  // namespace demoforge::learn
+}  // namespace
+
+void Rollout::step(Environment& environment, Action action) {
+  environment.step(actions.emplace_back(action));
+  success = environment.terminated();
+  final_coverage = environment.coverage();
+  best_coverage = std::max(best_coverage, final_coverage);
+}
+
+Json summarize_rollouts(const std::vector<Trial>& trials, const std::vector<Rollout>& rollouts) {
+  std::vector<const Rollout*> all;
+  std::map<char32_t, std::vector<const Rollout*>> by_letter;
+  for (size_t i = 0; i < trials.size(); ++i) {
+    all.push_back(&rollouts[i]);
+    by_letter[trials[i].shape->body.character].push_back(&rollouts[i]);
+  }
+  Json summary = summarize(all);
+  for (const auto& letter : by_letter) {
+    summary["letters"][encode_utf8({&letter.first, 1})] = summarize(letter.second);
+  }
+  return summary;
+}
+
+Json conclude_evaluation(const Trials& trials, const std::vector<Rollout>& rollouts,
+                         const Json& settings, Json rules, const std::string& policy,
+                         const Execution& execution) {
+  rules["max_steps"] = settings["max_steps"];
+  if (settings["rollouts"] != "") {
+    save_rollouts(trials, rollouts, rules, policy, settings["rollouts"].get<std::string>(),
+                  execution);
+  }
+  Json report = summarize_rollouts(trials.list, rollouts);
+  report.update({{"task_set", trials.origin},
+                 {"tasks_sha256", trials.sha256()},
+                 {"max_steps", rules["max_steps"]},
+                 {"success_coverage", rules["success_coverage"]}});
+  return report;
+}
+
+}  // namespace demoforge::push

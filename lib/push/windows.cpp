@@ -1,0 +1,41 @@
+#include "demoforge/push/windows.h"
+
+#include "demoforge/core/error.h"
+#include "demoforge/push/body_store.h"
+#include "demoforge/push/checks.h"
+#include "demoforge/push/renderer.h"
+
+namespace demoforge::push {
+
+dataset::DrawnArray draw_frames(const dataset::Release& release, int image_size) {
+  if (image_size < 1 || image_size > kMaxImageSize) {
+    throw InputError("image_size: expected 1 to {}, not {}", kMaxImageSize, image_size);
+  }
+  const BodyStore store([&](const std::string& path) { return release.read_asset(path); });
+  std::map<std::string, std::shared_ptr<const Shape>> shapes;
+  for (const auto& [path, file] : release.files()) {
+    if (file.is_asset()) shapes[path] = store.get(path);
+  }
+  const auto side = static_cast<uint64_t>(image_size);
+  const auto prepare = [shapes, image_size](const dataset::Episode& episode) {
+    const Record record(episode);
+    Findings failed;
+    if (!check_arrays(record, failed)) throw DataError("{}", failed.back().detail);
+    const auto found = shapes.find(record.metadata.value("body", ""));
+    if (found == shapes.end()) {
+      throw InputError("imported episodes have no body to draw; read their frames by episode");
+    }
+    return [shape = found->second, radius = record.rules.physics.pusher_radius_px, image_size,
+            observations = std::vector(record.observations.begin(), record.observations.end())](
+               std::span<const size_t> steps, std::span<uint8_t> frames) {
+      Renderer renderer(shape->body, radius, image_size);
+      const size_t bytes = renderer.frame_bytes();
+      for (size_t i = 0; i < steps.size(); ++i) {
+        renderer.draw(observations[steps[i]], frames.subspan(i * bytes, bytes));
+      }
+    };
+  };
+  return {kImagesName, {dataset::Dtype::kUint8, {side, side, 3}}, prepare};
+}
+
+}  // namespace demoforge::push

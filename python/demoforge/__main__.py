@@ -1,0 +1,5 @@
+import sys
+
+import _demoforge
+
+sys.exit(_demoforge.main())
