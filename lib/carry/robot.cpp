@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "demoforge/carry/engine_math.h"
 #include "demoforge/core/error.h"
 #include "demoforge/core/owned.h"
 #include "demoforge/core/profile.h"
@@ -23,9 +24,6 @@ constexpr double kLowestBase = 0.2;
 constexpr double kRestingDepth = 3.7e-4;  // of a sphere in the plate, so that it starts in contact
 
 Model compile(int spheres) {
-  // By default MuJoCo writes MUJOCO_LOG.TXT, and after an error waits for Enter and exits.
-  mju_user_warning = [](const char* /*counted in mjData*/) {};
-  mju_user_error = [](const char* message) { throw Error("MuJoCo: {}", message); };
   const std::string text = format_model(spheres);
   const auto files = std::make_unique<mjVFS>();
   mj_makeEmptyFileVFS(files.get(), "robot.xml", static_cast<int>(text.size()));
@@ -38,8 +36,13 @@ Model compile(int spheres) {
 }
 
 const mjModel* model_with(size_t spheres) {
-  static const std::array<Model, kMaxSpheres> models = {compile(1), compile(2), compile(3),
-                                                        compile(4), compile(5)};
+  static const std::array<Model, kMaxSpheres> models = [] {
+    make_engine_math_portable();
+    // By default MuJoCo writes MUJOCO_LOG.TXT, and after an error waits for Enter and exits.
+    mju_user_warning = [](const char* /*counted in mjData*/) {};
+    mju_user_error = [](const char* message) { throw Error("MuJoCo: {}", message); };
+    return std::array{compile(1), compile(2), compile(3), compile(4), compile(5)};
+  }();
   return models.at(spheres - 1).get();
 }
 

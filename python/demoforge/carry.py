@@ -1,5 +1,7 @@
 """demoforge/Carry-v1."""
 
+from typing import Any
+
 import gymnasium
 import numpy as np
 from gymnasium import spaces
@@ -10,7 +12,7 @@ from demoforge._json import Json
 from demoforge.release import Arrays
 
 
-class CarryEnv(gymnasium.Env[Arrays, ArrayLike]):
+class CarryEnv(gymnasium.Env[Json, ArrayLike]):
     """The whole robot in MuJoCo. Unless `privileged`, it is not told where the spheres are."""
 
     metadata = {"render_modes": [], "render_fps": 50}
@@ -19,7 +21,7 @@ class CarryEnv(gymnasium.Env[Arrays, ArrayLike]):
         _demoforge.Carrying(0, spheres)  # refuses a wrong count now
         self._spheres = spheres
         self._episode: _demoforge.Carrying | None = None
-        sensors: dict[str, spaces.Space[NDArray[np.generic]]] = {
+        sensors: dict[str, spaces.Space[Any]] = {
             "proprioception": spaces.Box(-1000, 1000, (12,), np.float32),
             "contact_map": spaces.Box(0, 1, (16, 16), np.uint8),
         }

@@ -14,7 +14,7 @@ from demoforge.release import Arrays
 Step = tuple[Arrays, float, bool, bool, Json]
 
 
-class PushEnv(gymnasium.Env[Arrays, ArrayLike]):
+class PushEnv(gymnasium.Env[Json, ArrayLike]):
     """`table` takes the keys of a pipeline's [push], such as glyphs, font and max_steps."""
 
     metadata = {"render_modes": ["rgb_array"], "render_fps": setup.FPS}
@@ -70,8 +70,7 @@ class PushEnv(gymnasium.Env[Arrays, ArrayLike]):
 
     def expert(self, observation: Arrays | None = None) -> NDArray[np.float32]:
         """The planner's action. It reads the true state, so it can label anyone's episode."""
-        action: NDArray[np.float32] = self._games.expert_actions()[0]
-        return action
+        return np.asarray(self._games.expert_actions(), np.float32).reshape(2)
 
     def save(self) -> Json:
         """The episode so far, as plain data."""

@@ -118,5 +118,4 @@ class PushVectorEnv(VectorEnv[Arrays, Any, NDArray[Any]]):
 
     def expert(self, observations: Arrays | None = None) -> NDArray[np.float32]:
         """The planner's action in each environment, from its true state."""
-        actions: NDArray[np.float32] = self._games.expert_actions()
-        return actions
+        return np.asarray(self._games.expert_actions(), np.float32)
