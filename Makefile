@@ -65,7 +65,8 @@ wheel: $(VENV)/installed
 	$(INSTALL) tool
 	rm -rf build-wheel/plain
 	$(VENV)/bin/pip wheel . --no-deps --no-build-isolation --wheel-dir build-wheel/plain \
-	  -Cbuild-dir=build-wheel/cmake -Ccmake.define.CMAKE_CXX_COMPILER_LAUNCHER=ccache
+	  --config-settings build-dir=build-wheel/cmake \
+	  --config-settings cmake.define.CMAKE_CXX_COMPILER_LAUNCHER=ccache
 	PATH="$(CURDIR)/$(VENV)/bin:$$PATH" auditwheel repair build-wheel/plain/*.whl --wheel-dir dist
 
 $(VENV)/installed: tests/requirements.txt

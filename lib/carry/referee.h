@@ -20,6 +20,9 @@ struct Score {
   bool strict() const;
 };
 
+// The reward's term for following the commanded yaw rate, for each second.
+double yaw_reward(double yaw_error);
+
 // Keeps an episode's clock, reward and score, whichever simulator moves it.
 class Referee {
  public:
@@ -36,6 +39,8 @@ class Referee {
   // Refers to this referee.
   Observation observe() const;
   double margin() const;
+  // Of the last step.
+  double yaw_error() const { return yaw_error_; }
   double reward() const { return reward_; }
   bool terminated() const { return score_.dropped; }
   bool truncated() const { return score_.survived(); }
@@ -50,6 +55,7 @@ class Referee {
   Motion motion_;
   Action previous_action_{};
   Score score_;
+  double yaw_error_ = 0;
   double reward_ = 0;
 };
 

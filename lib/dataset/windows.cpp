@@ -46,8 +46,10 @@ Windows::Windows(const Release& release, WindowShape shape, std::optional<DrawnA
   release.for_each_episode(execution, skipped_array, [&](const Row& row, const Episode& episode) {
     Kept& kept = episodes_[places.at(row.key)];
     const auto keep = [&](const std::string& name, size_t rows) {
-      const Layout layout = window_layout(episode, name, row.steps, rows);
-      if (!kept.arrays.emplace(name, episode.arrays.at(name)).second) {
+      const bool is_replaced = !episode.arrays.contains(name) && shape_.stand_ins.contains(name);
+      const std::string& stored = is_replaced ? shape_.stand_ins.at(name) : name;
+      const Layout layout = window_layout(episode, stored, row.steps, rows);
+      if (!kept.arrays.emplace(name, episode.arrays.at(stored)).second) {
         throw InputError("{}: is asked for twice", name);
       }
       const std::lock_guard lock(mutex);

@@ -20,6 +20,7 @@ struct WindowShape {
   size_t history;
   std::vector<std::string> future;  // arrays with `horizon` rows, from the step on
   size_t horizon;
+  std::map<std::string, std::string> stand_ins;  // for an array that some episodes lack
 };
 
 // A window for each step of a release. Past either end of its episode, a window repeats the

@@ -38,4 +38,14 @@ dataset::DrawnArray draw_frames(const dataset::Release& release, int image_size)
   return {kImagesName, {dataset::Dtype::kUint8, {side, side, 3}}, prepare};
 }
 
+bool has_labels(const dataset::Release& release) {
+  const Json origins = dataset::origins_of(release.manifest());
+  return std::any_of(origins.begin(), origins.end(), [](const Json& origin) {
+    const Json table = origin.value("pipeline", Json::object()).value("push", Json::object());
+    // The rollouts of eval name a policy too, but no planner.
+    return table.contains("planner") &&
+           (table.value("action_noise_px", 0.0) > 0 || table.value("policy", "") != "");
+  });
+}
+
 }  // namespace demoforge::push

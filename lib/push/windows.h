@@ -9,4 +9,7 @@ namespace demoforge::push {
 // Throws InputError for episodes that have no body.
 dataset::DrawnArray draw_frames(const dataset::Release& release, int image_size);
 
+// Whether some of its episodes are recovery data, whose `labels` are what a policy should learn.
+bool has_labels(const dataset::Release& release);
+
 }  // namespace demoforge::push

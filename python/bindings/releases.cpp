@@ -38,7 +38,9 @@ std::shared_ptr<dataset::Windows> load_windows(const OpenRelease& open,
       frames = push::draw_frames(open.release, image_size);
     }
     windows = std::make_shared<dataset::Windows>(
-        open.release, dataset::WindowShape{std::move(past), history, std::move(future), horizon},
+        open.release,
+        dataset::WindowShape{
+            std::move(past), history, std::move(future), horizon, {{"labels", "actions"}}},
         frames, push::kImagesName, Execution{workers});
   });
   return windows;
@@ -67,6 +69,7 @@ void bind_releases(nb::module_& module) {
       .def("manifest", [](const OpenRelease& open) { return open.release.manifest().dump(); })
       .def("row",
            [](const OpenRelease& open, size_t i) { return open.rows.at(i).to_json().dump(); })
+      .def("has_labels", [](const OpenRelease& open) { return push::has_labels(open.release); })
       .def("read", read_episode)
       .def("windows", load_windows);
 }

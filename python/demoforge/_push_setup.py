@@ -67,6 +67,10 @@ class Sensors:
         return observation
 
 
+def describe_task(letter: str) -> str:
+    return f"Push the glyph {letter} onto its goal."
+
+
 def action_space() -> spaces.Box:
     return spaces.Box(28, 612, (2,), np.float32)
 

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from demoforge._json import Json
-from demoforge._push_setup import FPS
+from demoforge._push_setup import FPS, describe_task
 from demoforge.release import Arrays
 
 _FILE_BYTES = 100 * 2**20
@@ -100,7 +100,7 @@ class Writer:
         return divmod(self._files - 1, _FILES_PER_CHUNK)
 
     def add(self, letter: str, arrays: Arrays, frames: list[bytes]) -> None:
-        task = f"Push the glyph {letter} onto its goal."
+        task = describe_task(letter)
         columns = self._columns_of(arrays, self._tasks.setdefault(task, len(self._tasks)))
         table = {name: _to_arrow(column) for name, column in columns.items()}
         if frames:

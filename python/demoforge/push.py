@@ -35,6 +35,7 @@ class PushEnv(gymnasium.Env[Json, ArrayLike]):
         self._games = _demoforge.Games(playground, 1, self._sensors.image_size, 1)
         self._letters = playground.letters()
         self._max_episode_steps = playground.max_steps()
+        self.task = self.task_description = ""  # for LeRobot's policies that read language
         self.observation_space = self._sensors.space()
         self.action_space = setup.action_space()
 
@@ -57,6 +58,7 @@ class PushEnv(gymnasium.Env[Json, ArrayLike]):
             setup.NO_ACTIONS, np.ones(1, bool), seeds, dumps(options) if options else ""
         )
         observation, *_, info = self._unpack(states[0], scores[0].tolist(), frames[0])
+        self.task = self.task_description = setup.describe_task(info["letter"])
         return observation, info
 
     def step(self, action: ArrayLike) -> Step:

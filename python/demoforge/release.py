@@ -79,7 +79,7 @@ class Release:
     ) -> "Windows":
         """`past` and `future` name arrays. A pushing release can give "images" of any size."""
         usual_past, usual_future = _USUAL_ARRAYS[self.manifest["task"]]
-        if future is None and len(self) > 0 and "labels" in self.read(0, images=False).arrays:
+        if self._native.has_labels():
             usual_future = ["labels"]  # in recovery data, the executed actions are the wrong ones
         return Windows(
             self,

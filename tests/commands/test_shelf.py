@@ -1,11 +1,14 @@
 import shutil
+import subprocess
+import time
+from pathlib import Path
 
 import numpy as np
 import pytest
 import releases
 import shapely
 from shapely import affinity
-from tool import faults, refusal, run, sets, snapshot
+from tool import command, faults, refusal, run, sets, snapshot
 
 SMALL = sets("shelf.store_visibility=true", "output.episodes_per_shard=2")
 
@@ -108,8 +111,13 @@ def test_the_networks_learn_and_every_method_explores(shelves, open_page):
     options += sets("train.batch=8", "train.warmup_updates=10", "train.checkpoint_every=50")
     first = run("train", "shelf-quick", "--data", shelves, "-o", "run", *options)
     assert first["belief"]["loss"] < 0.25 and first["estimator"]["loss"] < 0.3
-    serial = run("train", "shelf-quick", "--data", shelves, "-o", "one", *options, "--workers", 1)
-    assert serial["weights_sha256"] == first["weights_sha256"]
+    again = ("train", "shelf-quick", "--data", shelves, "-o", "killed", *options, "--workers", 1)
+    with subprocess.Popen(command(*again)) as child:
+        while not Path("killed/belief/checkpoint.safetensors").exists() and child.poll() is None:
+            time.sleep(0.01)
+        child.kill()
+    assert "not finished" in refusal("eval", "killed")
+    assert run(*again)["weights_sha256"] == first["weights_sha256"]
 
     report = run("eval", "run", *sets("scenes=2", "seed=1000", 'suites=["low","unseen"]'))
     methods = report["suites"]["low"]

@@ -88,7 +88,9 @@ def test_lerobots_evaluation_counts_the_experts_successes():
         def select_action(self, batch):
             return torch.tensor(np.array(environments.call("expert")))
 
-    scores = eval_policy(environments, Expert(), *[lambda value: value] * 4, n_episodes=3)
+    scores = eval_policy(
+        environments, Expert(), *[lambda value: value] * 4, n_episodes=3, start_seed=0
+    )
     assert scores["aggregated"]["pc_success"] == 100
 
 

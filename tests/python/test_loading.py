@@ -50,6 +50,15 @@ def test_batches_hold_every_window_once(smoke):
     assert sorted(shuffled.tolist()) == sorted(ordered.tolist())
 
 
+def test_a_union_with_recovery_data_teaches_the_planners_actions(smoke):
+    demoforge.generate("push-smoke", "noisy", {"push.action_noise_px": 5, "seed": 1})
+    demoforge.merge([smoke, "noisy"], "both")
+    release = demoforge.open("both")
+    expected = [episode.arrays.get("labels", episode["actions"]) for episode in release]
+    windows = release.windows(horizon=1)
+    assert np.array_equal(windows.gather(range(len(windows)))["labels"][:, 0], np.vstack(expected))
+
+
 def test_faults_raise(copy):
     release = demoforge.open(copy)
     with pytest.raises(ValueError, match="no such array"):

@@ -11,6 +11,7 @@
 #include "demoforge/push/body_store.h"
 #include "demoforge/push/checks.h"
 #include "demoforge/push/renderer.h"
+#include "demoforge/push/windows.h"
 
 namespace demoforge::exports {
 namespace {
@@ -97,12 +98,7 @@ class Converter {
     const bool by_image = options.inputs.empty() ? stored_size > 0 : options.inputs == "image";
     destination_ = {staging.path(), staging.name(),
                     by_image ? (stored_size > 0 ? stored_size : kDefaultImageSize) : 0,
-                    record.metadata["rules"], false};
-    for (const Json& origin : dataset::origins_of(release.manifest())) {
-      const Json table = origin.value("pipeline", Json::object()).value("push", Json::object());
-      destination_.has_labels |=
-          table.value("action_noise_px", 0.0) > 0 || table.value("policy", "") != "";
-    }
+                    record.metadata["rules"], push::has_labels(release)};
   }
 
   const Destination& destination() const { return destination_; }

@@ -28,9 +28,15 @@ double spread_of(const carry::Referee& referee) {
   return dot(excesses, excesses);
 }
 
-double haste_of(carry::Action action) {
+float training_reward(const carry::Referee& referee, carry::Action action, double spread_before,
+                      const ExplorerSettings& settings) {
   constexpr double kSafeAcceleration = 0.5;
-  return std::max(std::abs(action[2]) - kSafeAcceleration, 0.0) * carry::kStepSeconds;
+  const double haste = std::max(std::abs(action[2]) - kSafeAcceleration, 0.0);
+  const double yaw_error = referee.yaw_error();
+  const double yaw_term = carry::yaw_reward(0) - settings.turn_cost * yaw_error * yaw_error;
+  const double by_second = yaw_term - carry::yaw_reward(yaw_error) - settings.haste_cost * haste;
+  return static_cast<float>(referee.reward() + carry::kStepSeconds * by_second -
+                            settings.spread_cost * (spread_of(referee) - spread_before));
 }
 
 }  // namespace
@@ -101,9 +107,7 @@ std::vector<Transition> Explorer::collect(const Model& teacher, size_t horizon, 
     fleet_->step(choose(teacher, row, random));
     for (size_t robot = 0; robot < robots; ++robot) {
       const carry::Referee& referee = fleet_->referee(robot);
-      row[robot].reward = static_cast<float>(
-          referee.reward() - settings_.spread_cost * (spread_of(referee) - spreads[robot]) -
-          settings_.haste_cost * haste_of(row[robot].action));
+      row[robot].reward = training_reward(referee, row[robot].action, spreads[robot], settings_);
       row[robot].dropped = referee.terminated();
       row[robot].timed_out = referee.truncated();
       views_[robot].see(referee.observe());

@@ -26,10 +26,13 @@ void estimate_advantages(std::span<Transition> steps, size_t robots);
 
 struct ExplorerSettings {
   bool shuffles_slots;
-  // Training adds two costs to the task's reward. A discount of 0.99 looks two seconds ahead, but a
+  // Training adds costs to the task's reward. A discount of 0.99 looks two seconds ahead, but a
   // group that has spread stays spread; and the reduced model cannot tip over.
   double spread_cost;
   double haste_cost;
+  // Turning spreads the spheres. The reward's yaw term is steepest at no error, so it would never
+  // let a teacher turn a little less for that; this squared error takes its place.
+  double turn_cost;
 };
 
 // Plays a teacher, with its exploring noise, on a fleet.
