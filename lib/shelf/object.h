@@ -8,7 +8,7 @@
 
 namespace demoforge::shelf {
 
-// Boxes and cylinders with the sizes of YCB objects (Calli et al., 2015), and three of CNABU's.
+// Boxes and cylinders with the sizes of YCB objects, and three of CNABU's.
 enum Kind : uint8_t {
   kNothing,
   kCoffee,

@@ -22,8 +22,8 @@ nb::object to_numpy(dataset::Array array) {
 
 nb::dict to_numpy(std::map<std::string, dataset::Array> arrays) {
   nb::dict converted;
-  for (auto& [name, array] : arrays)
-    converted[printable(name).c_str()] = to_numpy(std::move(array));
+  for (auto& item : arrays)
+    converted[printable(item.first).c_str()] = to_numpy(std::move(item.second));
   return converted;
 }
 

@@ -1,3 +1,4 @@
+#include <gtest/gtest.h>
 #include <hwy/targets.h>
 #include <rapidcheck/gtest.h>
 

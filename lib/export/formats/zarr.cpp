@@ -6,7 +6,7 @@
 #include "demoforge/export/formats/sink.h"
 #include "demoforge/push/observation.h"
 
-// Zarr version 2, as the replay buffer of Diffusion Policy (Chi et al., 2023).
+// Zarr version 2, as the replay buffer of Diffusion Policy.
 namespace demoforge::exports {
 namespace {
 

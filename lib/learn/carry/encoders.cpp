@@ -1,7 +1,5 @@
 #include "demoforge/learn/carry/encoders.h"
 
-#include <ATen/core/ivalue.h>  // first, or Clang cannot parse libtorch 1.13 as C++20
-
 #include "demoforge/carry/scenario.h"
 #include "demoforge/learn/layers.h"
 

@@ -1,7 +1,5 @@
 #include "demoforge/learn/shelf/unet.h"
 
-#include <ATen/core/ivalue.h>  // first, or Clang cannot parse libtorch 1.13 as C++20
-
 namespace demoforge::learn {
 
 Convolution::Convolution(int64_t inputs, int64_t outputs, int64_t kernel, size_t dimensions,
