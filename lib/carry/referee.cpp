@@ -41,7 +41,7 @@ void Referee::advance(Action action, const Motion& motion) {
   motion_ = motion;
   const Posture& posture = motion.posture;
   const Command command = scenario_.command(score_.steps);
-  const double speed_error = std::abs(posture.speed - command.speed);
+  speed_error_ = std::abs(posture.speed - command.speed);
   yaw_error_ = std::abs(posture.yaw_rate - command.yaw_rate);
   const double room = margin();
   const int near_edge = room < kNearEdge ? 1 : 0;
@@ -51,7 +51,7 @@ void Referee::advance(Action action, const Motion& motion) {
   score_.margin_sum += room;
   score_.near_edge_steps += near_edge;
   score_.overflow_steps += room < 0 ? 1 : 0;
-  score_.speed_error_sum += speed_error;
+  score_.speed_error_sum += speed_error_;
   score_.yaw_error_sum += yaw_error_;
 
   double sphere_speed = 0;
@@ -61,7 +61,7 @@ void Referee::advance(Action action, const Motion& motion) {
     jerk += (action[i] - previous_action_[i]) * (action[i] - previous_action_[i]);
   }
   const Vec2 tilt_rate = {posture.roll_rate, posture.pitch_rate};
-  reward_ = kStepSeconds * (1 + closeness(speed_error) + yaw_reward(yaw_error_) + room / 0.09 -
+  reward_ = kStepSeconds * (1 + closeness(speed_error_) + yaw_reward(yaw_error_) + room / 0.09 -
                             near_edge - 2 * sphere_speed / scenario_.spheres() - 0.5 * jerk -
                             0.05 * dot(tilt_rate, tilt_rate)) -
             (score_.dropped ? 1 : 0);

@@ -40,6 +40,7 @@ class Referee {
   Observation observe() const;
   double margin() const;
   // Of the last step.
+  double speed_error() const { return speed_error_; }
   double yaw_error() const { return yaw_error_; }
   double reward() const { return reward_; }
   bool terminated() const { return score_.dropped; }
@@ -55,6 +56,7 @@ class Referee {
   Motion motion_;
   Action previous_action_{};
   Score score_;
+  double speed_error_ = 0;
   double yaw_error_ = 0;
   double reward_ = 0;
 };

@@ -30,11 +30,12 @@ double spread_of(const carry::Referee& referee) {
 
 float training_reward(const carry::Referee& referee, carry::Action action, double spread_before,
                       const ExplorerSettings& settings) {
-  constexpr double kSafeAcceleration = 0.5;
+  constexpr double kSafeAcceleration = 0.66;
   const double haste = std::max(std::abs(action[2]) - kSafeAcceleration, 0.0);
   const double yaw_error = referee.yaw_error();
   const double yaw_term = carry::yaw_reward(0) - settings.turn_cost * yaw_error * yaw_error;
-  const double by_second = yaw_term - carry::yaw_reward(yaw_error) - settings.haste_cost * haste;
+  const double by_second = yaw_term - carry::yaw_reward(yaw_error) - settings.haste_cost * haste -
+                           settings.lag_cost * referee.speed_error();
   return static_cast<float>(referee.reward() + carry::kStepSeconds * by_second -
                             settings.spread_cost * (spread_of(referee) - spread_before));
 }

@@ -33,6 +33,7 @@ struct ExplorerSettings {
   // Turning spreads the spheres. The reward's yaw term is steepest at no error, so it would never
   // let a teacher turn a little less for that; this squared error takes its place.
   double turn_cost;
+  double lag_cost;  // the reward's speed term is flat for large errors
 };
 
 // Plays a teacher, with its exploring noise, on a fleet.

@@ -60,12 +60,13 @@ class PpoCourse {
     // Fewer robots for longer, so that the little time in MuJoCo covers whole episodes.
     const size_t robots = reduced ? kRobots : kRobots / 4;
     if (!explorer_ || iteration == reduced_iterations_) {
-      explorer_.emplace(reduced ? carry::make_reduced_fleet(robots, table_["variation"])
-                                : carry::make_full_fleet(robots, workers_),
-                        robots, curriculum_,
-                        ExplorerSettings{table_["shuffle_slots"], table_["spread_cost"],
-                                         table_["haste_cost"], table_["turn_cost"]},
-                        random);
+      explorer_.emplace(
+          reduced ? carry::make_reduced_fleet(robots, table_["variation"])
+                  : carry::make_full_fleet(robots, workers_),
+          robots, curriculum_,
+          ExplorerSettings{table_["shuffle_slots"], table_["spread_cost"], table_["haste_cost"],
+                           table_["turn_cost"], table_["lag_cost"]},
+          random);
     }
     curriculum_.end_iteration();
     steps_ = explorer_->collect(teacher_, kIterationSteps / robots, random);
