@@ -87,3 +87,11 @@ def test_bad_selections_are_refused(copy, smoke):
     assert snapshot(copy) == snapshot(smoke)
     next(copy.glob("data/*")).write_bytes(b"")
     assert "truncated" in run("select", copy, "-o", "out", status=1)["error"]
+
+
+def test_a_part_without_a_pipeline_is_refused(smoke):
+    for name in ("a", "b"):
+        run("select", smoke, "-o", name, "--count", 2)
+        forged = releases.manifest(name) | {"part": {"count": 2, "indices": [0]}}
+        releases.write_manifest(name, forged)
+    assert "can be a part" in run("merge", "a", "b", "-o", "out", status=1)["error"]

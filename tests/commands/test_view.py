@@ -60,3 +60,8 @@ def test_pictures_show_the_stored_frames(smoke):
     film.seek(20)
     assert np.abs(np.array(film.convert("RGB")) - frames[20].astype(int)).mean() < 0.2
     assert ".html" in refusal("view", smoke, "-o", "report.txt")
+
+
+def test_a_picture_refuses_more_keys_than_it_can_hold(smoke):
+    keys = [f"--key=k{number}" for number in range(65)]
+    assert "at most 64" in refusal("view", smoke, "-o", "sheet.png", *keys)
