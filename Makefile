@@ -19,7 +19,7 @@ PYTEST := PYTHONPATH=$(CURDIR)/python:$(CURDIR)/build/python $(VENV)/bin/pytest
 export CCACHE_SLOPPINESS := pch_defines,time_macros
 
 .PHONY: build tool dataset policy carry shelf install deb wheel test test-build test-interop lint \
-  format asan tsan kills fuzz clean
+  format asan tsan kills fonts fuzz clean
 .NOTPARALLEL:
 
 build:
@@ -103,7 +103,7 @@ lint: test-build
 	scripts/lint build/lint $(VENV)
 
 format: $(VENV)/installed
-	find $(CODE) -name '*.cpp' -o -name '*.h' | xargs clang-format-14 -i
+	find $(CODE) -name '*.cpp' -o -name '*.h' | xargs clang-format -i
 	$(VENV)/bin/ruff format $(CODE)
 
 asan: SANITIZE := address,undefined
@@ -118,11 +118,19 @@ asan tsan:
 kills: test-build
 	DEMOFORGE_KILLS=$(KILLS) $(PYTEST) tests/commands/test_resume.py -k random_kills
 
+SWEPT_FONTS ?= LiberationSans-Bold.ttf DejaVuSans.ttf Inter-roman.var.ttf\#instance=7 \
+  Cantarell-Regular.otf JetBrainsMono-Regular.ttf FiraCode-Regular.ttf EBGaramond12-Italic.otf \
+  lobster.otf NotoNastaliqUrdu-Regular.ttf Symbola_hint.ttf wqy-microhei.ttc\#face=1 \
+  NotoSansCJK-Regular.ttc
+fonts: test-build
+	$(INSTALL) fonts
+	build/bin/font-sweep 1 $(SWEPT_FONTS)
+
 fuzz: tool
 	$(INSTALL) fuzz
 	$(CONFIGURE) -B build-fuzz -DDEMOFORGE_TRAINER=OFF -DDEMOFORGE_FUZZERS=ON \
 	  -DDEMOFORGE_SANITIZE=address,undefined -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="-O1 -g1" \
-	  -DCMAKE_C_COMPILER=clang-14 -DCMAKE_CXX_COMPILER=clang++-14
+	  -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++
 	cmake --build build-fuzz --target fuzz-readers
 	tests/fuzz/run $(TOOL) build-fuzz $(FUZZ_SECONDS)
 

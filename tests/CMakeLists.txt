@@ -21,9 +21,17 @@ demoforge_tests(library-tests
   carry/carry_test.cpp
   core/core_test.cpp
   dataset/generate_test.cpp dataset/storage_test.cpp
-  glyph/glyph_test.cpp
+  glyph/glyph_test.cpp glyph/raster_oracle.cpp
   push/checks_test.cpp push/planner_test.cpp push/renderer_test.cpp push/world_test.cpp
   shelf/shelf_test.cpp)
+
+target_link_libraries(library-tests PRIVATE Freetype::Freetype)
+
+add_executable(font-sweep glyph/font_sweep.cpp glyph/raster_oracle.cpp)
+target_link_libraries(font-sweep PRIVATE demoforge::tasks Freetype::Freetype)
+add_test(NAME a_sample_of_each_font_is_what_freetype_draws
+         COMMAND font-sweep 97 DejaVuSans.ttf FiraCode-Regular.ttf LiberationSans-Bold.ttf
+                 Symbola_hint.ttf wqy-microhei.ttc)
 
 if(DEMOFORGE_TRAINER)
   demoforge_tests(learn-tests learn/carry_test.cpp learn/loader_test.cpp learn/networks_test.cpp)

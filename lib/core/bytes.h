@@ -26,6 +26,18 @@ inline std::string_view as_text(ByteView bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
+// The memory of a vector, an array or a span of plain values.
+template <class Values>
+ByteView bytes_of(const Values& values) {
+  const auto bytes = std::as_bytes(std::span(values));
+  return {reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size()};
+}
+
+template <class Value>
+ByteView bytes_of_one(const Value& value) {
+  return bytes_of(std::span(&value, 1));
+}
+
 inline void append(Bytes& bytes, ByteView more) {
   const size_t used = bytes.size();
   bytes.resize(used + more.size());

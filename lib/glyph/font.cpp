@@ -10,6 +10,7 @@
 #include "demoforge/core/error.h"
 #include "demoforge/core/files.h"
 #include "demoforge/core/owned.h"
+#include "demoforge/core/parallel.h"
 #include "demoforge/core/sha256.h"
 #include "demoforge/core/text.h"
 #include "demoforge/glyph/characters.h"
@@ -43,23 +44,24 @@ int add_curve(void* user, std::initializer_list<const FT_Vector*> controls) {
   return 0;
 }
 
-constexpr FT_Outline_Funcs kFlattener = {
-    .move_to =
-        [](const FT_Vector* to, void* user) {
-          static_cast<Contours*>(user)->push_back({to_point(to)});
-          return 0;
-        },
-    .line_to = [](const FT_Vector* to, void* user) { return add_curve(user, {to}); },
-    .conic_to =
-        [](const FT_Vector* control, const FT_Vector* to, void* user) {
-          return add_curve(user, {control, to});
-        },
-    .cubic_to =
-        [](const FT_Vector* first, const FT_Vector* second, const FT_Vector* to, void* user) {
-          return add_curve(user, {first, second, to});
-        },
-    .shift = kDoubling,
-    .delta = 0};
+int move_to(const FT_Vector* to, void* user) {
+  static_cast<Contours*>(user)->push_back({to_point(to)});
+  return 0;
+}
+
+int line_to(const FT_Vector* to, void* user) {
+  return add_curve(user, {to});
+}
+
+int conic_to(const FT_Vector* control, const FT_Vector* to, void* user) {
+  return add_curve(user, {control, to});
+}
+
+int cubic_to(const FT_Vector* first, const FT_Vector* second, const FT_Vector* to, void* user) {
+  return add_curve(user, {first, second, to});
+}
+
+constexpr FT_Outline_Funcs kFlattener = {move_to, line_to, conic_to, cubic_to, kDoubling, 0};
 
 }  // namespace
 
@@ -95,6 +97,20 @@ struct Font::Face {
   FT_Outline* load(char32_t character) const {
     if (FT_Load_Char(handle.get(), character, FT_LOAD_NO_SCALE) != 0) return nullptr;
     return handle->glyph->format == FT_GLYPH_FORMAT_OUTLINE ? &handle->glyph->outline : nullptr;
+  }
+
+  // Adds nothing for a damaged or empty glyph.
+  void add_points(char32_t character, std::vector<int32_t>& words) const {
+    const FT_Outline* outline = load(character);
+    if (outline == nullptr || outline->n_points == 0) return;
+    words.insert(words.end(),
+                 {static_cast<int32_t>(character), outline->n_contours, outline->n_points});
+    words.insert(words.end(), outline->contours, outline->contours + outline->n_contours);
+    for (int i = 0; i < outline->n_points; ++i) {
+      words.push_back(static_cast<int32_t>(outline->points[i].x));
+      words.push_back(static_cast<int32_t>(outline->points[i].y));
+      words.push_back(FT_CURVE_TAG(outline->tags[i]));
+    }
   }
 
   Owned<FT_LibraryRec_, FT_Done_FreeType> library;
@@ -174,24 +190,36 @@ Contours Font::contours(char32_t character) const {
     throw InputError("{}: the outline of {} is damaged", location_.to_string(),
                      describe(character));
   }
+  if (character == 0 && !contours.empty()) {
+    throw InputError("U+0000 cannot be a letter, since many readers end text there");
+  }
   return contours;
 }
 
 const std::string& Font::outlines_sha256() const {
   if (!outlines_sha256_.empty()) return outlines_sha256_;
+  // Reading a CJK font's outlines takes longer than a first episode, so a few threads share it.
+  // Each round gives every one a run of characters, and the runs are hashed in order.
+  constexpr size_t kRunCharacters = 2048;
+  constexpr int kMostReaders = 8;
+  const std::vector<char32_t> all = characters();
+  const size_t runs = (all.size() + kRunCharacters - 1) / kRunCharacters;
+  const int readers = runs > 4 ? std::min(default_workers(), kMostReaders) : 1;
+  std::vector<Font> copies;
+  while (std::ssize(copies) + 1 < readers) copies.emplace_back(location_);
+
   Sha256 hash;
-  std::vector<int32_t> words;
-  for (const char32_t character : characters()) {
-    const FT_Outline* outline = face_->load(character);
-    if (outline == nullptr || outline->n_points == 0) continue;
-    words = {static_cast<int32_t>(character), outline->n_contours, outline->n_points};
-    words.insert(words.end(), outline->contours, outline->contours + outline->n_contours);
-    for (int i = 0; i < outline->n_points; ++i) {
-      words.push_back(static_cast<int32_t>(outline->points[i].x));
-      words.push_back(static_cast<int32_t>(outline->points[i].y));
-      words.push_back(FT_CURVE_TAG(outline->tags[i]));
-    }
-    hash.add({reinterpret_cast<const uint8_t*>(words.data()), std::span(words).size_bytes()});
+  std::vector<std::vector<int32_t>> words(readers);
+  for (size_t first_run = 0; first_run < runs; first_run += readers) {
+    parallel_for(readers, readers, [&](size_t reader) {
+      const Face& face = reader == 0 ? *face_ : *copies[reader - 1].face_;
+      const size_t first = (first_run + reader) * kRunCharacters;
+      words[reader].clear();
+      for (size_t i = first; i < std::min(first + kRunCharacters, all.size()); ++i) {
+        face.add_points(all[i], words[reader]);
+      }
+    });
+    for (const std::vector<int32_t>& run : words) hash.add(bytes_of(run));
   }
   return outlines_sha256_ = hash.hex();
 }

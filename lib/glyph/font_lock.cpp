@@ -46,7 +46,9 @@ std::vector<fs::path> font_folders() {
   return folders;
 }
 
-std::vector<fs::path> installed_files_named(const fs::path& name) {
+}  // namespace
+
+std::vector<fs::path> installed_fonts_named(const fs::path& name) {
   std::vector<fs::path> found;
   for (const fs::path& folder : font_folders()) {
     std::error_code absent;
@@ -59,27 +61,27 @@ std::vector<fs::path> installed_files_named(const fs::path& name) {
   return found;
 }
 
-}  // namespace
-
 Font LockedFont::open() const {
   FontLocation location = FontLocation::parse(file);
   const fs::path beside_lock = lock_path.parent_path() / location.file;
   // Several packages can install different fonts under one file name.
   const std::vector<fs::path> candidates = !lock_path.empty() && fs::exists(beside_lock)
                                                ? std::vector{beside_lock}
-                                               : installed_files_named(location.file);
+                                               : installed_fonts_named(location.file);
   if (candidates.empty()) {
     throw InputError("font {}: {} was not found{}", name, file,
-                     package.empty() ? "" : "; install the package " + package);
+                     package.empty() ? "" : "; it was locked from the package " + package);
   }
   for (const fs::path& candidate : candidates) {
     location.file = candidate;
     Font font(location);
     if (font.outlines_sha256() == outlines_sha256) return font;
   }
-  throw InputError("font {}: the outlines of {} differ from those in {}", name,
-                   location.to_string(),
-                   lock_path.empty() ? "the built-in fonts.lock" : lock_path.string());
+  throw InputError(
+      "font {}: the outlines of {} differ from those in {}. To use it all the same, for other "
+      "episodes, lock it anew: see `demoforge fonts --help`",
+      name, location.to_string(),
+      lock_path.empty() ? "the built-in fonts.lock" : lock_path.string());
 }
 
 FontCatalog::FontCatalog(const std::vector<fs::path>& lock_paths) {
@@ -127,7 +129,7 @@ LockedFont lock_font(const Font& font, LockedFont entry) {
   const fs::path folder = fs::absolute(entry.lock_path).parent_path();
   FontLocation location = font.location();
   const bool installed = std::ranges::any_of(
-      installed_files_named(location.file.filename()),
+      installed_fonts_named(location.file.filename()),
       [&](const fs::path& path) { return fs::equivalent(path, location.file); });
   location.file = installed ? location.file.filename() : fs::relative(location.file, folder);
   entry.name = ascii_lower(entry.name);

@@ -45,6 +45,8 @@ class FontCatalog {
 // Appends `entry` to its lock, once its file and hashes are filled in from `font`.
 LockedFont lock_font(const Font& font, LockedFont entry);
 
+// The files of that name in the system's and the user's font folders, in order of path.
+std::vector<std::filesystem::path> installed_fonts_named(const std::filesystem::path& name);
 // Where a package keeps its own fonts. Call it before any thread starts.
 void set_bundled_font_folder(std::filesystem::path folder);
 

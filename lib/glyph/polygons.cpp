@@ -4,6 +4,8 @@
 #include <polyclipping/clipper.hpp>
 
 #include <functional>
+#include <map>
+#include <span>
 #include <tuple>
 
 #include "demoforge/core/error.h"
@@ -95,32 +97,58 @@ void normalize(Loop& loop, bool hole) {
   std::rotate(loop.begin(), std::ranges::min_element(loop, comes_before), loop.end());
 }
 
+Loop to_loop(const ClipperLib::Path& path) {
+  Loop loop;
+  for (const ClipperLib::IntPoint& point : path) {
+    loop.push_back({static_cast<double>(point.X), static_cast<double>(point.Y)});
+  }
+  normalize(loop, !ClipperLib::Orientation(path));
+  return loop;
+}
+
+// The two may touch, but do not cross.
+bool encloses(const ClipperLib::Path& outer, const ClipperLib::Path& inner) {
+  constexpr int kOnTheEdge = -1;
+  for (const ClipperLib::IntPoint& point : inner) {
+    const int place = ClipperLib::PointInPolygon(point, outer);
+    if (place != kOnTheEdge) return place == 1;
+  }
+  return true;
+}
+
+// Where loops touch, Clipper's tree can give a hole the wrong parent or call it an island. Their
+// directions are right, so each hole goes to the smallest island round it.
+std::vector<Polygon> nest(ClipperLib::Paths paths) {
+  const auto holes = std::ranges::stable_partition(paths, ClipperLib::Orientation);
+  std::vector<Polygon> polygons;
+  std::multimap<double, size_t> islands_by_area;
+  for (const ClipperLib::Path& island : std::span(paths.begin(), holes.begin())) {
+    islands_by_area.emplace(ClipperLib::Area(island), polygons.size());
+    polygons.emplace_back(1, to_loop(island));
+  }
+  for (const ClipperLib::Path& hole : holes) {
+    const auto parent =
+        std::find_if(islands_by_area.upper_bound(-ClipperLib::Area(hole)), islands_by_area.end(),
+                     [&](const auto& island) { return encloses(paths[island.second], hole); });
+    if (parent != islands_by_area.end()) polygons[parent->second].push_back(to_loop(hole));
+  }
+  return polygons;
+}
+
 std::vector<Polygon> fill_non_zero(const Contours& contours) {
   ClipperLib::Clipper clipper(ClipperLib::ioStrictlySimple);
   for (const Loop& contour : contours) {
     ClipperLib::Path path;
-    for (const Vec2 point : contour)
+    for (const Vec2 point : contour) {
       path.emplace_back(std::llround(point.x), std::llround(point.y));
+    }
     clipper.AddPath(path, ClipperLib::ptSubject, true);
   }
   ClipperLib::PolyTree tree;
   clipper.Execute(ClipperLib::ctUnion, tree, ClipperLib::pftNonZero, ClipperLib::pftNonZero);
-
-  const auto to_loop = [](const ClipperLib::PolyNode* node) {
-    Loop loop;
-    for (const ClipperLib::IntPoint& point : node->Contour) {
-      loop.push_back({static_cast<double>(point.X), static_cast<double>(point.Y)});
-    }
-    normalize(loop, node->IsHole());
-    return loop;
-  };
-  std::vector<Polygon> polygons;
-  for (const ClipperLib::PolyNode* node = tree.GetFirst(); node; node = node->GetNext()) {
-    if (node->IsHole()) continue;
-    Polygon& polygon = polygons.emplace_back(1, to_loop(node));
-    for (const ClipperLib::PolyNode* hole : node->Childs) polygon.push_back(to_loop(hole));
-  }
-  return polygons;
+  ClipperLib::Paths paths;
+  ClipperLib::PolyTreeToPaths(tree, paths);
+  return nest(std::move(paths));
 }
 
 // Triangulates after the exact map x' = stretch x + shear y. Empty on failure.
@@ -183,6 +211,11 @@ std::vector<Triangle> triangulate(const std::vector<Ring>& rings) {
     triangles.insert(triangles.end(), part.begin(), part.end());
   }
   return triangles;
+}
+
+std::string mesher_version() {
+  const std::string_view version = GEOSversion();  // "3.11.1-CAPI-1.17.1"
+  return fmt::format("GEOS {}", version.substr(0, version.find('-')));
 }
 
 }  // namespace demoforge::glyph

@@ -15,4 +15,7 @@ std::vector<Ring> fill_and_simplify(const Contours& contours, double tolerance);
 // Triangles that use only the rings' own points.
 std::vector<Triangle> triangulate(const std::vector<Ring>& rings);
 
+// Such as "GEOS 3.11.1". Other versions give other points or triangles for a few glyphs.
+std::string mesher_version();
+
 }  // namespace demoforge::glyph

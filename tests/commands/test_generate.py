@@ -1,12 +1,13 @@
+import json
 import os
 import shutil
 from pathlib import Path
 
 import pytest
 import releases
-from tool import FONTS, ROOT, generate, refusal, run, sets, snapshot
+from tool import ROOT, font_file, generate, refusal, run, sets, snapshot
 
-DEJAVU = FONTS / "truetype/dejavu/DejaVuSans.ttf"
+DEJAVU = font_file("DejaVuSans.ttf")
 
 
 @pytest.mark.parametrize("workers", [1, 128, 1024])
@@ -34,10 +35,14 @@ def test_every_storage_has_the_same_content_and_passes(smoke, container, compres
     assert (report["replayed"], report["max_state_error"]) == (12, 0)
 
 
-def test_a_shard_of_the_committed_manifest_reproduces():
+def test_a_shard_of_the_committed_manifest_reproduces(smoke):
     manifest = ROOT / "manifests/push-v1.json"
-    shard = next(path for path in manifest.read_text().split('"') if path.startswith("data/u0054"))
-    assert run("reproduce", manifest, "--shard", shard)["compared"] == 1
+    recorded = json.loads(manifest.read_text())
+    shard = next(file["path"] for file in recorded["files"] if "data/u0054" in file["path"])
+    same_libraries = recorded["libraries"] == releases.manifest(smoke)["libraries"]
+    report = run("reproduce", manifest, "--shard", shard, status=0 if same_libraries else 1)
+    assert report["compared"] == 1
+    assert same_libraries or report["differing_ingredients"][0].startswith("compressor")
 
 
 def test_a_finished_release_is_left_alone_or_grows(copy, smoke):
@@ -118,6 +123,18 @@ def test_a_pipeline_saved_on_windows_gives_the_same_release(smoke):
     assert snapshot("out") == snapshot(smoke)
 
 
+def test_a_tilde_is_the_home_folder():
+    Path("home").mkdir()
+    shutil.copy(DEJAVU, "home/mine.ttf")
+    home = os.environ | {"HOME": os.path.abspath("home")}
+    text = (ROOT / "pipelines/push-smoke.toml").read_text()
+    Path("p.toml").write_text(text.replace("[push]", '[push]\nfont = "~/mine.ttf"'))
+    run("generate", "p.toml", "-o", "a", env=home)
+    generate("b", "push.font=~/mine.ttf", env=home)
+    generate("c", f"push.font={DEJAVU}")
+    assert snapshot("a") == snapshot("b") == snapshot("c")
+
+
 def test_the_card_keeps_users_text_as_text():
     generate("out", 'release.name="<b>x</b>\\n# [y](z) | a"')
     title = Path("out/README.md").read_text().splitlines()[0]
@@ -129,7 +146,7 @@ def test_the_card_keeps_users_text_as_text():
     [
         ("push.font=absent.ttf", ["push.font", "absent.ttf", "no such"]),
         ("push.font=cut.ttf", ["push.font", "cut.ttf"]),
-        (f"push.font={FONTS}/opentype/terminus/terminus-normal.otb", ["bitmap"]),
+        (f"push.font={font_file('terminus-normal.otb')}", ["bitmap"]),
         ("push.font=liberation-sans-bolt", ["liberation-sans-bold"]),
         ("push.glyphs=A典", ["push.glyphs", "U+5178", "absent"]),
         ("push.glyphs=U+00A0", ["U+00A0", "blank"]),
@@ -140,6 +157,7 @@ def test_the_card_keeps_users_text_as_text():
         ("push.physics.servo_velocity_gain=500", ["servo_velocity_gain", "below 400"]),
         ("push.goal_angles=[0, 360]", ["push.goal_angles", "twice"]),
         ("push.planner=best", ['"fast" or "reference"']),
+        ("push.physics.damping=0,15", ["push.physics.damping", "0.5"]),
         ("seed=-1", ["seed"]),
         ("task=pull", ["task", "push"]),
     ],

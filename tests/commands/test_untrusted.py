@@ -11,7 +11,7 @@ from pathlib import Path
 import h5py
 import pytest
 import releases
-from tool import FONTS, generate, refusal, run
+from tool import font_file, generate, refusal, run
 
 
 def audit(folder):
@@ -39,7 +39,7 @@ def test_a_body_outside_the_release_is_not_read(copy):
 
 def test_a_manifest_cannot_name_a_font_file(smoke):
     manifest = releases.manifest(smoke)
-    manifest["pipeline"]["push"]["font"] = str(FONTS / "truetype/dejavu/DejaVuSans.ttf")
+    manifest["pipeline"]["push"]["font"] = str(font_file("DejaVuSans.ttf"))
     releases.write_manifest(".", manifest)
     assert "--font" in refusal("reproduce", "manifest.json")
 

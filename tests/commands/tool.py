@@ -7,7 +7,10 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 TOOL = Path(os.environ.get("DEMOFORGE", ROOT / "build/bin/demoforge"))
-FONTS = Path("/usr/share/fonts")
+
+
+def font_file(name):
+    return min(Path("/usr/share/fonts").rglob(name))
 
 
 def command(*arguments):

@@ -2,6 +2,8 @@
 #include "demoforge/glyph/body_file.h"
 #include "demoforge/glyph/build_body.h"
 #include "demoforge/glyph/characters.h"
+#include "demoforge/glyph/font_lock.h"
+#include "raster_oracle.h"
 #include "support.h"
 
 namespace demoforge::glyph {
@@ -55,23 +57,50 @@ TEST(BuildBody, LettersMatchTheOriginal) {
   }
 }
 
-TEST(BuildBody, HardGlyphsOfEveryFontFormatGiveValidBodies) {
-  const std::vector<std::pair<std::string, std::u32string>> cases = {
-      {"truetype/dejavu/DejaVuSans.ttf", U"ÇęÀ"},
-      {"truetype/inter-vf/Inter-roman.var.ttf#instance=7", U"ARe4"},
-      {"opentype/cantarell/Cantarell-Regular.otf", U"H&"},
-      {"truetype/jetbrains-mono/JetBrainsMono-Regular.ttf", U"Ɛ"},
-      {"../fonts-firacode/woff2/FiraCode-Regular.woff2", U"Ç"},
-      {"truetype/wqy/wqy-microhei.ttc#face=1", U"典團"}};
-  for (const auto& [file, characters] : cases) {
-    const Font font(FontLocation::parse("/usr/share/fonts/" + file));
+FontLocation installed(const std::string& name) {
+  FontLocation location = FontLocation::parse(name);
+  location.file = installed_fonts_named(location.file).at(0);
+  return location;
+}
+
+// Debian 12 and 13 name some of them differently.
+FontLocation in_folder(const std::string& folder, int instance) {
+  const std::set<fs::path> files(fs::directory_iterator("/usr/share/fonts/" + folder), {});
+  FontLocation location = {*files.begin()};
+  location.instance = std::min(instance, Font(location).instance_count());
+  return location;
+}
+
+TEST(BuildBody, HardGlyphsOfEveryFontFormatAreWhatFreeTypeDraws) {
+  const std::vector<std::pair<FontLocation, std::u32string>> cases = {
+      {installed("DejaVuSans.ttf"), U"ÇęÀ"},
+      {in_folder("truetype/inter-vf", 7), U"ARe4"},
+      {in_folder("opentype/cantarell", 0), U"H&"},
+      {installed("JetBrainsMono-Regular.ttf"), U"Ɛ"},
+      {{"/usr/share/fonts-firacode/woff2/FiraCode-Regular.woff2"}, U"Ç"},
+      {installed("wqy-microhei.ttc#face=1"), U"典團"},
+      {installed("Symbola_hint.ttf"), U"🐍👟🐏🐕"}};  // holes that touch each other
+  for (const auto& [location, characters] : cases) {
+    const Font font(location);
+    const test::RasterOracle oracle(location);
     for (const char32_t character : characters) {
-      const Body body = parse_body_file(format_body_file(build_body(font, character)), file);
+      const std::string subject = location.to_string() + describe(character);
+      const Body body = parse_body_file(format_body_file(build_body(font, character)), subject);
       const Vec2 size = bounds(body.rings).size();
-      EXPECT_NEAR(std::max(size.x, size.y), kGlyphSizePx, 0.6) << file << describe(character);
-      EXPECT_NEAR(area(body.triangles), area(body.rings), 1e-6) << file << describe(character);
+      EXPECT_NEAR(std::max(size.x, size.y), kGlyphSizePx, 0.6) << subject;
+      EXPECT_NEAR(area(body.triangles), area(body.rings), 1e-6) << subject;
+      EXPECT_EQ(oracle.find_difference(character, &body), std::nullopt) << subject;
     }
   }
+}
+
+TEST(RasterOracle, SeesAMissingTriangleAnotherLetterAndNoBody) {
+  const test::RasterOracle oracle(test::default_font().location());
+  Body body = build_body(test::default_font(), 'O');
+  EXPECT_NE(oracle.find_difference('Q', &body), std::nullopt);
+  EXPECT_NE(oracle.find_difference('O', nullptr), std::nullopt);
+  body.triangles.pop_back();
+  EXPECT_NE(oracle.find_difference('O', &body), std::nullopt);
 }
 
 TEST(BodyFile, RefusesAMeshThatIsNotTheOutline) {
