@@ -4,8 +4,8 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_demoforge NB_SUPPRESS_WARNINGS
-  bindings/carry.cpp bindings/commands.cpp bindings/module.cpp bindings/push.cpp
-  bindings/releases.cpp bindings/shelf.cpp)
+  bindings/carry.cpp bindings/commands.cpp bindings/lerobot_sink.cpp bindings/module.cpp
+  bindings/push.cpp bindings/releases.cpp bindings/shelf.cpp)
 target_compile_options(nanobind-static PRIVATE -Wno-shadow)
 target_link_libraries(_demoforge PRIVATE demoforge_cli ${CMAKE_DL_LIBS})
 target_link_options(_demoforge PRIVATE LINKER:--exclude-libs,ALL)

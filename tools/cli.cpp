@@ -28,7 +28,7 @@ void prepare_process() {
   open_files.rlim_cur = open_files.rlim_max;
   setrlimit(RLIMIT_NOFILE, &open_files);
   std::signal(SIGXFSZ, SIG_IGN);  // so that the write fails, as on a full disk
-  struct sigaction interrupt {};
+  struct sigaction interrupt = {};
   interrupt.sa_handler = [](int /*signal*/) { request_interrupt(); };
   interrupt.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);  // a second one kills
   sigaction(SIGINT, &interrupt, nullptr);
@@ -81,7 +81,7 @@ class Parser {
       if (first.starts_with('-') || actions_.contains(first)) {
         throw InputError("{}; see --help", error.what());
       }
-      throw InputError("unknown command {}; did you mean {}?", shorten(first),
+      throw InputError("unknown command {}; did you mean {}? --help lists them", shorten(first),
                        nearest(shorten(first), names_));
     }
     context.execution.workers = static_cast<int>(workers_);
@@ -158,11 +158,9 @@ void note(std::string_view text) {
 int run_program(int argc, char** argv, const std::vector<Command>& commands, Context context) {
   prepare_process();
   context.execution.show_progress = true;
-  return run_and_print(
-      [&] {
-        return run_command({argv + 1, argv + argc}, commands, context);
-      },
-      wants_json(argc, argv));
+  const std::vector<std::string> arguments(argv + 1, argv + argc);
+  const auto work = [&] { return run_command(arguments, commands, context); };
+  return run_and_print(work, wants_json(argc, argv));
 }
 
 int report_failure(int argc, char** argv, const std::function<void()>& work) {

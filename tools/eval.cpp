@@ -22,7 +22,7 @@ Action define_eval(Arguments& arguments) {
   const auto options = std::make_shared<Options>();
   arguments.required("run", options->folder, "A finished training run");
   arguments.option("--set", options->overrides,
-                   "KEY=VALUE, such as seed=7; each task's page lists its keys");
+                   "KEY=VALUE, such as tasks=RELEASE or seed=7; each task's page lists its keys");
   arguments.option("--device", options->device, "cpu, or cuda with a CUDA build of libtorch");
   return [options](const Context& context) { return run(*options, context); };
 }

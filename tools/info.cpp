@@ -13,9 +13,8 @@ Report run(const std::string& folder, const Context& context) {
   Report report{dataset::describe_release(release, release.rows())};
   const Json& facts = report.json;
   const auto add = [&](std::string_view label, const Json& value) {
-    if (value.is_null() || value.empty() || value == "") return;
-    report.text += fmt::format("{:<16}{}\n", label,
-                               value.is_string() ? value.get<std::string>() : value.dump());
+    const std::string text = value.is_string() ? value.get<std::string>() : value.dump();
+    if (!value.empty() && !text.empty()) report.text += fmt::format("{:<16}{}\n", label, text);
   };
   add("name", facts["release"]["name"]);
   for (const char* key :

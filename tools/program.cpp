@@ -13,6 +13,7 @@ constexpr const char* kTrainer = "demoforge-train";
 
 // Work that needs a network goes, with the same arguments, to the binary that links libtorch.
 [[noreturn]] void hand_over_to_trainer(char** argv) {
+  choose_blas_kernel();
   execv((fs::read_symlink("/proc/self/exe").parent_path() / kTrainer).c_str(), argv);
   execvp(kTrainer, argv);
   throw InputError(
@@ -29,7 +30,18 @@ Action define_in_trainer(Arguments& /*arguments*/) {
 
 }  // namespace
 
-std::vector<Command> main_commands() {
+bool choose_blas_kernel() {
+#ifdef __x86_64__
+  if (std::getenv("OPENBLAS_CORETYPE") != nullptr || !__builtin_cpu_supports("avx2")) return false;
+  return setenv("OPENBLAS_CORETYPE", "Haswell", 1) == 0;
+#else
+  return false;
+#endif
+}
+
+std::vector<Command> main_commands(const std::optional<TrainerCommands>& trainer) {
+  const auto [train, eval, ablate] =
+      trainer.value_or(TrainerCommands{define_in_trainer, define_in_trainer, define_in_trainer});
   return {{"generate", "Make a release, or resume one", define_generate},
           {"verify", "Check a release's files and signature", define_verify},
           {"audit", "Verify, then replay every episode", define_audit},
@@ -42,15 +54,17 @@ std::vector<Command> main_commands() {
           {"export", "Write a release in another tool's format", define_export},
           {"fonts", "List, lock and check fonts", define_fonts},
           {"glyph", "Describe one glyph's rigid body", define_glyph},
-          {"train", "Train a policy on releases", define_in_trainer},
-          {"eval", "Score a trained policy", define_in_trainer},
-          {"ablate", "Compare encoders of sets, on carrying", define_in_trainer},
+          {"train", "Train a policy on releases", train},
+          {"eval", "Score a trained policy", eval},
+          {"ablate", "Compare encoders of sets, on carrying", ablate},
           {"bench", "Time generation beside the engine's floor", define_bench}};
 }
 
 int run_demoforge(int argc, char** argv, const exports::SinkMaker& make_lerobot_sink) {
-  const std::string_view first = argc > 1 ? argv[1] : "";
-  if (first == "train" || first == "eval" || first == "ablate") {
+  const std::vector<Command> commands = main_commands();
+  const auto named =
+      std::ranges::find(commands, std::string_view(argc > 1 ? argv[1] : ""), &Command::name);
+  if (named != commands.end() && named->define == define_in_trainer) {
     return report_failure(argc, argv, [argv] { hand_over_to_trainer(argv); });
   }
   const auto load_pusher = [argv](const fs::path& /*run*/) -> std::unique_ptr<push::Policy> {
@@ -60,7 +74,7 @@ int run_demoforge(int argc, char** argv, const exports::SinkMaker& make_lerobot_
     hand_over_to_trainer(argv);
   };
   return run_program(
-      argc, argv, main_commands(),
+      argc, argv, commands,
       {.tasks = all_tasks(load_pusher, load_carrier), .make_lerobot_sink = make_lerobot_sink});
 }
 

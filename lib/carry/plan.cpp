@@ -20,16 +20,14 @@ std::shared_ptr<const Policy> open_policy(Json& table, const std::string& role, 
                                           const PolicyLoader& load_policy) try {
   if (table[role] == "") return nullptr;
   if (table[role] == "hand") return make_hand_policy();
-  if (!context.recorded_sources.is_null()) throw InputError(dataset::kNetworksNeedNotReproduce);
-  if (!load_policy) throw InputError("only demoforge-train can run a network");
-  const fs::path run = context.folder / table[role].get<std::string>();
-  std::shared_ptr<const Policy> policy = load_policy(run);
+  const std::string run = table[role];
+  std::shared_ptr<const Policy> policy = context.open_network(load_policy, run);
   if (role == "teacher" && !policy->sees_spheres()) {
-    throw InputError("{} is a student, which cannot teach", run.string());
+    throw InputError("{} is a student, which cannot teach", run);
   }
   if (policy->max_spheres() < spheres) {
-    throw InputError("{} has trained with up to {} sphere(s), but carry.spheres asks for {}",
-                     run.string(), policy->max_spheres(), spheres);
+    throw InputError("{} has trained with up to {} sphere(s), but carry.spheres asks for {}", run,
+                     policy->max_spheres(), spheres);
   }
   table[role] = policy->name();
   return policy;

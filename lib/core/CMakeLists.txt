@@ -3,8 +3,8 @@ demoforge_library(core
   resources.cpp schema.cpp settings.cpp sha256.cpp text.cpp)
 target_link_libraries(demoforge_core
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE OpenSSL::Crypto TBB::tbb tomlplusplus::tomlplusplus utf8cpp)
-target_include_directories(demoforge_core SYSTEM PRIVATE ${VALIJSON_INCLUDE_DIR})
+  PRIVATE OpenSSL::Crypto TBB::tbb tomlplusplus::tomlplusplus)
+target_include_directories(demoforge_core SYSTEM PRIVATE ${UTF8CPP_INCLUDE_DIR} ${VALIJSON_INCLUDE_DIR})
 set_source_files_properties(resources.cpp PROPERTIES
   COMPILE_DEFINITIONS DEMOFORGE_VERSION="${PROJECT_VERSION}")
 

@@ -33,7 +33,7 @@ Descriptor open_beneath(const fs::path& folder, const std::string& relative_path
   }
   Descriptor current = open_folder(folder);
   for (const fs::path& name : fs::path(relative_path)) {
-    struct stat status {};
+    struct stat status = {};
     if (fstatat(current.get(), name.c_str(), &status, AT_SYMLINK_NOFOLLOW) != 0) {
       throw DataError("{}: {}", relative_path, errno == ENOENT ? "missing" : last_error());
     }
@@ -72,7 +72,7 @@ bool is_plain_path(std::string_view relative_path) {
 
 StoredFile::StoredFile(const fs::path& folder, std::string relative_path)
     : name_(std::move(relative_path)), descriptor_(open_beneath(folder, name_)) {
-  struct stat status {};
+  struct stat status = {};
   if (fstat(descriptor(), &status) != 0 || !S_ISREG(status.st_mode)) {
     throw DataError("{}: not a file", name_);
   }

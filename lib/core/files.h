@@ -46,6 +46,11 @@ class StoredFile {
 // Whether a path is relative, short and made of names in [A-Za-z0-9._-] that start with no dot.
 bool is_plain_path(std::string_view relative_path);
 
+// Unlike fs::exists, also true for a link that leads nowhere.
+inline bool is_present(const fs::path& path) {
+  return fs::exists(fs::symlink_status(path));
+}
+
 // Reads a file that the user named. Throws InputError.
 std::string read_input_file(const fs::path& path, uint64_t max_bytes);
 

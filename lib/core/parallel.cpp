@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>
 #include <exception>
 #include <mutex>
 
@@ -81,6 +82,33 @@ void parallel_for(size_t count, int workers, const std::function<void(size_t)>& 
   }
   DEMOFORGE_HAPPENS_AFTER(&error);
   if (error) std::rethrow_exception(error);
+}
+
+void parallel_in_order(size_t count, int workers,
+                       const std::function<std::function<void()>(size_t)>& prepare) {
+  // Indices are taken here, since an interrupt can skip one of parallel_for's that others wait on.
+  std::atomic<size_t> next = 0;
+  std::mutex mutex;
+  std::condition_variable changed;
+  size_t turn = 0;
+  bool failed = false;
+  parallel_for(count, workers, [&](size_t /*call*/) {
+    const size_t index = next++;
+    try {
+      const std::function<void()> last_step = prepare(index);
+      std::unique_lock lock(mutex);
+      changed.wait(lock, [&] { return turn == index || failed; });
+      if (failed) return;
+      last_step();
+      ++turn;
+    } catch (...) {
+      const std::lock_guard lock(mutex);
+      failed = true;
+      changed.notify_all();
+      throw;
+    }
+    changed.notify_all();
+  });
 }
 
 }  // namespace demoforge

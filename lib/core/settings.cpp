@@ -65,14 +65,26 @@ Json parse_override(const std::string& text, const Json& schema, const std::stri
     value = parse_toml("value = " + text, source).at("value");
   } catch (const InputError&) {
     if (wants_text) return text;
-    throw InputError("{}: '{}' is not a TOML value", source, shorten(text));
+    throw InputError("{}: '{}' is not a TOML value, such as 0.5, true or [0, 90]", source,
+                     shorten(text));
   }
   const bool fits = value.is_string() || (value.is_array() && allows_type(schema, "array")) ||
                     (value.is_number() && allows_type(schema, "integer"));
   return wants_text && !fits ? Json(text) : value;
 }
 
+// A shell leaves the tilde alone in KEY=~/file, and no shell sees a pipeline.
+void expand_home(Json& value) {
+  const char* home = std::getenv("HOME");
+  for (Json& item : value) {  // a lone value is a list of one
+    if (home == nullptr || !item.is_string()) continue;
+    const std::string text = item;
+    if (text.starts_with("~/")) item = home + text.substr(1);
+  }
+}
+
 void normalize(Json& value, const Json& schema) {
+  if (schema.value("x-path", false)) expand_home(value);
   if (value.is_object()) {
     const Json properties = schema.value("properties", Json::object());
     for (const auto& item : properties.items()) {
@@ -95,7 +107,8 @@ void normalize(Json& value, const Json& schema) {
 
 // Text without a dot or a slash is left alone unless it exists, since it may be a built-in name.
 void anchor_paths(Json& value) {
-  for (Json& item : value) {  // a lone value is a list of one
+  expand_home(value);
+  for (Json& item : value) {
     if (!item.is_string()) continue;
     const std::string text = item;
     if (text.find_first_of("./") != std::string::npos || fs::exists(text)) {

@@ -17,10 +17,9 @@ namespace {
 class Auditor {
  public:
   Auditor(const Release& release, const AuditOptions& options) : release_(release) {
-    ReplayContext context = {
-        .read_asset = [&release](const std::string& path) { return release.read_asset(path); },
-        .other_engine = options.other_engine,
-        .font = options.font};
+    ReplayContext context = {.read_asset = release.asset_reader(),
+                             .other_engine = options.other_engine,
+                             .font = options.font};
     for (const Json& origin : origins_of(release.manifest())) {
       const Json pipeline = origin.value("pipeline", Json::object());
       may_hold_failures_ |= pipeline.value("keep", Json()) != "successes";
@@ -159,8 +158,7 @@ Audit audit(const Release& release, const AuditOptions& options) {
   result.listed = rows.size();
 
   std::vector<size_t> chosen = sample_rows(rows, options.sample, options.sample_seed);
-  std::ranges::stable_sort(
-      chosen, {}, [&](size_t i) -> const auto& { return rows[i].shard; });
+  std::ranges::stable_sort(chosen, {}, [&](size_t i) { return std::string_view(rows[i].shard); });
   std::map<std::string, std::vector<const Row*>> rows_by_shard;
   for (const Row& row : rows) rows_by_shard[row.shard].push_back(&row);
   std::set<std::string> own_shards;

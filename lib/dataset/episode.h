@@ -60,7 +60,7 @@ struct Episode {
   // `values` must be exactly as large as the array.
   template <class T>
   void fill(const std::string& name, const std::vector<T>& values) {
-    fill(name, {reinterpret_cast<const uint8_t*>(values.data()), values.size() * sizeof(T)});
+    fill(name, bytes_of(values));
   }
   void fill(const std::string& name, ByteView bytes);
 

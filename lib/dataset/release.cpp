@@ -10,16 +10,12 @@
 namespace demoforge::dataset {
 namespace {
 
-bool holds(const fs::path& folder, const char* name) {
-  return fs::exists(fs::symlink_status(folder / name));
-}
-
 [[noreturn]] void refuse_folder(const fs::path& folder) {
-  if (holds(folder, kStagingName)) {
+  if (is_present(folder / kStagingName)) {
     throw DataError("{}: missing: this release is unfinished; run the same command to finish it",
                     kManifestName);
   }
-  if (holds(folder, kChecksumsName) || holds(folder, kIndexName)) {
+  if (is_present(folder / kChecksumsName) || is_present(folder / kIndexName)) {
     throw DataError("{}: missing", kManifestName);
   }
   throw InputError("{}: not a release: it has no {}", folder.string(), kManifestName);
@@ -40,7 +36,7 @@ std::string Fault::to_string() const {
 
 Release::Release(fs::path folder, const Tasks& tasks) : folder_(std::move(folder)) {
   if (!fs::is_directory(folder_)) throw InputError("{}: no such folder", folder_.string());
-  if (holds(folder_, kManifestName)) {
+  if (is_present(folder_ / kManifestName)) {
     manifest_text_ = StoredFile(folder_, kManifestName).read_text(kMaxManifestBytes);
     manifest_ = parse_manifest(manifest_text_, kManifestName);
   } else {

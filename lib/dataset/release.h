@@ -38,6 +38,10 @@ class Release {
   void for_each_row(const std::function<void(Row)>& visit, std::vector<Fault>& faults) const;
 
   std::string read_asset(const std::string& path) const;
+  // Refers to the release.
+  AssetReader asset_reader() const {
+    return [this](const std::string& path) { return read_asset(path); };
+  }
   Assets assets() const;
 
   std::shared_ptr<const ShardReader> shard(const std::string& path) const;

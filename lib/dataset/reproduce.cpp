@@ -13,10 +13,23 @@ namespace {
 Assets assets_beside(const fs::path& manifest_path, const Json& manifest, const Tasks& tasks) {
   const fs::path folder = fs::absolute(manifest_path).parent_path();
   const bool present = std::ranges::any_of(files_of(manifest), [&](const FileEntry& file) {
-    return file.is_asset() && fs::exists(fs::symlink_status(folder / file.path));
+    return file.is_asset() && is_present(folder / file.path);
   });
   return present && manifest_path.filename() == kManifestName ? Release(folder, tasks).assets()
                                                               : Assets();
+}
+
+// Empty if every recorded asset was built again.
+std::string describe_other_assets(const Plan& plan, const Json& manifest) {
+  std::vector<std::string> paths;
+  for (const FileEntry& file : files_of(manifest)) {
+    const auto made = plan.assets().find(file.path);
+    const bool same = made != plan.assets().end() && sha256(made->second) == file.sha256;
+    if (file.is_asset() && !same) paths.push_back(file.path);
+  }
+  if (paths.empty()) return "";
+  return fmt::format("assets ({} builds {} otherwise; put the release's own beside its manifest)",
+                     plan.asset_builder(), shorten(join(paths), 300));
 }
 
 std::vector<PlannedShard> choose_shards(const Generator& generator, const Json& manifest,
@@ -33,7 +46,11 @@ std::vector<PlannedShard> choose_shards(const Generator& generator, const Json& 
   for (const std::string& name : std::set(names.begin(), names.end())) {
     const std::string path = kShardFolder + fs::path(name).filename().string();
     const auto found = std::ranges::find(held, path, &PlannedShard::path);
-    if (found == held.end()) throw InputError("--shard {}: the pipeline makes no such shard", name);
+    if (found == held.end()) {
+      const std::string cause = describe_other_assets(generator.plan(), manifest);
+      throw InputError("--shard {}: the pipeline makes no such shard{}", name,
+                       cause.empty() ? "" : ", perhaps because of other " + cause);
+    }
     if (std::ranges::count(chosen, path, &PlannedShard::path) == 0) chosen.push_back(*found);
   }
   return chosen;
@@ -95,6 +112,10 @@ Reproduction reproduce(const fs::path& manifest_or_folder, const Tasks& tasks,
 
   Reproduction result{.differing_ingredients =
                           describe_changes(ingredients_of(recorded), ingredients_of(made))};
+  const std::string other_assets = describe_other_assets(generator.plan(), recorded);
+  if (!other_assets.empty() && recorded["sources"] == made["sources"]) {
+    result.differing_ingredients.push_back(other_assets);
+  }
   std::map<std::string, std::string> before = hashes_of(recorded);
   std::map<std::string, std::string> after = hashes_of(made);
   std::set<std::string> paths;

@@ -42,8 +42,7 @@ bool is_valid(const Key& key, std::string_view signature, std::string_view messa
 }  // namespace
 
 bool is_signed(const fs::path& folder) {
-  return fs::exists(fs::symlink_status(folder / kSignatureName)) ||
-         fs::exists(fs::symlink_status(folder / kSignerName));
+  return is_present(folder / kSignatureName) || is_present(folder / kSignerName);
 }
 
 std::string sign(const Release& release, const fs::path& private_key) {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <variant>
 
+#include "demoforge/core/error.h"
 #include "demoforge/core/files.h"
 #include "demoforge/dataset/index.h"
 
@@ -38,6 +39,8 @@ class Plan {
   virtual ~Plan() = default;
   virtual const std::vector<Group>& groups() const = 0;
   virtual const Assets& assets() const;
+  // What built them here, for `reproduce` to name if they are not the recorded ones.
+  virtual std::string asset_builder() const { return "this version"; }
   // For the manifest: the inputs that are not settings, and the engine's version.
   virtual Json sources() const { return Json::object(); }
   virtual Json libraries() const = 0;
@@ -57,6 +60,17 @@ struct PlanContext {
   Json recorded_sources;
   Assets recorded_assets;
   std::vector<std::string> replacement_fonts;  // which the user gave in place of those
+
+  // Opens a training run with `load`, which only the trainer's binary has. Throws InputError.
+  template <class Loader>
+  auto open_network(const Loader& load, const std::string& run) const {
+    if (!recorded_sources.is_null()) {
+      throw InputError(
+          "a release that a network drove replays, but need not reproduce; audit it instead");
+    }
+    if (!load) throw InputError("only demoforge-train can run a network");
+    return load(folder / run);
+  }
 };
 
 struct Finding {
@@ -119,9 +133,6 @@ class Task {
     return std::nullopt;
   }
 };
-
-inline constexpr const char* kNetworksNeedNotReproduce =
-    "a release that a network drove replays, but need not reproduce; audit it instead";
 
 // "STEM-e00007-3fa94c1b20de", which ends in a digest of `identity`.
 std::string format_key(std::string_view stem, uint64_t number, std::string_view identity);

@@ -26,7 +26,7 @@ Json make_track(const dataset::Episode& episode) {
       values.push_back(static_cast<int16_t>(word));
     }
   }
-  return {{"spheres", record.count}, {"states", to_base64(std::as_bytes(std::span(values)))}};
+  return {{"spheres", record.count}, {"states", to_base64(bytes_of(values))}};
 }
 
 }  // namespace

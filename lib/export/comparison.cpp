@@ -7,21 +7,23 @@
 
 namespace demoforge::exports {
 
-std::string Comparison::to_text() const {
-  std::string text;
-  for (const Table& table : tables) {
-    if (!table.title.empty()) text += table.title + "\n";
-    std::vector<size_t> widths(table.rows.front().size());
-    for (const auto& row : table.rows) {
-      for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
-    }
-    for (const auto& row : table.rows) {
-      text += fmt::format("{:<{}}", row[0], widths[0]);
-      for (size_t i = 1; i < row.size(); ++i) text += fmt::format("  {:>{}}", row[i], widths[i]);
-      text += '\n';
-    }
+std::string Table::to_text() const {
+  std::vector<size_t> widths(rows.front().size());
+  for (const auto& row : rows) {
+    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  std::string text = title.empty() ? "" : title + "\n";
+  for (const auto& row : rows) {
+    text += fmt::format("{:<{}}", row[0], widths[0]);
+    for (size_t i = 1; i < row.size(); ++i) text += fmt::format("  {:>{}}", row[i], widths[i]);
     text += '\n';
   }
+  return text;
+}
+
+std::string Comparison::to_text() const {
+  std::string text;
+  for (const Table& table : tables) text += table.to_text() + "\n";
   return text + method + "\n";
 }
 

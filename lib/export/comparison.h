@@ -10,6 +10,8 @@ namespace demoforge::exports {
 struct Table {
   std::string title;
   std::vector<std::vector<std::string>> rows;  // the first is the heading
+
+  std::string to_text() const;
 };
 
 struct Chart {

@@ -30,9 +30,7 @@ class Film {
       throw DataError("{}: cannot be drawn; audit says why", row.key);
     }
     if (body.empty()) return;
-    shape_ = push::BodyStore([&](const std::string& path) {
-               return release.read_asset(path);
-             }).get(body);
+    shape_ = push::BodyStore(release.asset_reader()).get(body);
     renderer_.emplace(shape_->body, record.rules.physics.pusher_radius_px, size);
   }
 

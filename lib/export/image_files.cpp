@@ -1,12 +1,12 @@
 #include "demoforge/export/image_files.h"
 
 #include <gif_lib.h>
-#include <png.h>
 
 #include <unordered_map>
 
 #include "demoforge/core/error.h"
 #include "demoforge/core/owned.h"
+#include "demoforge/dataset/storage/compression.h"
 
 namespace demoforge::exports {
 namespace {
@@ -72,22 +72,43 @@ void start_gif(GifFileType* gif, const Image& first, const Palette& palette) {
   check(EGifPutExtensionTrailer(gif));
 }
 
+void append_big_endian(Bytes& bytes, uint32_t value) {
+  for (const int shift : {24, 16, 8, 0}) bytes.push_back(static_cast<uint8_t>(value >> shift));
+}
+
+void append_png_chunk(Bytes& file, std::string_view type, ByteView data) {
+  append_big_endian(file, data.size());
+  append(file, as_bytes(type));
+  append(file, data);
+  append_big_endian(file, dataset::crc32(ByteView(file).last(type.size() + data.size())));
+}
+
 }  // namespace
 
+// As in the PNG specification, sections 5 and 11.2. libpng is tied to zlib, which is several times
+// slower than libdeflate on frames.
 std::string encode_png(const Image& image) {
-  png_image header = {.version = PNG_IMAGE_VERSION,
-                      .width = static_cast<png_uint_32>(image.width),
-                      .height = static_cast<png_uint_32>(image.height),
-                      .format = PNG_FORMAT_RGB,
-                      .flags = PNG_IMAGE_FLAG_FAST};
-  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(header);
-  std::string file(size, '\0');
-  if (png_image_write_to_memory(&header, file.data(), &size, 0, image.pixels.data(), 0, nullptr) ==
-      0) {
-    throw Error("libpng: {}", header.message);
+  Bytes header;
+  append_big_endian(header, image.width);
+  append_big_endian(header, image.height);
+  append(header, std::array<uint8_t, 5>{8, 2, 0, 0, 0});  // 8-bit RGB, not interlaced
+
+  const size_t row_bytes = size_t{3} * image.width;
+  Bytes rows;
+  rows.reserve(image.pixels.size() + image.height);
+  for (size_t first = 0; first < image.pixels.size(); first += row_bytes) {
+    rows.push_back(0);  // no filter
+    append(rows, ByteView(image.pixels).subspan(first, row_bytes));
   }
-  file.resize(size);
-  return file;
+  Bytes stream;
+  append_compressed(stream, dataset::Codec::kZlib, rows);
+
+  Bytes file;
+  append(file, as_bytes("\x89PNG\r\n\x1a\n"));
+  append_png_chunk(file, "IHDR", header);
+  append_png_chunk(file, "IDAT", stream);
+  append_png_chunk(file, "IEND", {});
+  return std::string(as_text(file));
 }
 
 std::string encode_gif(size_t frames, const std::function<const Image&(size_t)>& frame,

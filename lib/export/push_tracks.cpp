@@ -26,7 +26,7 @@ std::string pack_states(const push::Record& record, const push::Shape* shape) {
       values.push_back(static_cast<uint16_t>(std::lround(value)));
     }
   }
-  return to_base64(std::as_bytes(std::span(values)));
+  return to_base64(bytes_of(values));
 }
 
 // As an SVG path.
@@ -58,8 +58,7 @@ Json make_track(const dataset::Episode& episode, const push::BodyStore& bodies) 
 }  // namespace
 
 TrackMaker push_tracks(const dataset::Release& release) {
-  const auto bodies = std::make_shared<push::BodyStore>(
-      [&release](const std::string& path) { return release.read_asset(path); });
+  const auto bodies = std::make_shared<push::BodyStore>(release.asset_reader());
   return {
       .columns = {"letter", "goal_degrees", "coverage"},
       .rank_by = "coverage",

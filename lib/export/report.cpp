@@ -88,10 +88,9 @@ Json make_tracks(const dataset::Release& release, const std::vector<Row>& rows,
 
 }  // namespace
 
-std::string to_base64(std::span<const std::byte> bytes) {
+std::string to_base64(ByteView bytes) {
   std::string text(bytes.size() * 4 / 3 + 5, '\0');
-  text.resize(EVP_EncodeBlock(reinterpret_cast<uint8_t*>(text.data()),
-                              reinterpret_cast<const uint8_t*>(bytes.data()),
+  text.resize(EVP_EncodeBlock(reinterpret_cast<uint8_t*>(text.data()), bytes.data(),
                               static_cast<int>(bytes.size())));
   return text;
 }

@@ -15,7 +15,7 @@ std::string seen_from_above(std::span<const uint8_t> voxels, const Grid& grid) {
   for (size_t i = 0; i < voxels.size(); ++i) sums[i % sums.size()] += voxels[i];
   Voxels means;
   for (const size_t sum : sums) means.push_back((sum + grid.layers / 2) / grid.layers);
-  return to_base64(std::as_bytes(std::span(means)));
+  return to_base64(bytes_of(means));
 }
 
 // In units of 4 mm.
@@ -24,7 +24,7 @@ std::string depth_of(std::span<const Object> scene, size_t camera) {
   for (const float depth : render(scene, camera_at(camera), kDepthImageSize).depth) {
     pixels.push_back(static_cast<uint8_t>(std::min(depth / 4, 255.0F)));
   }
-  return to_base64(std::as_bytes(std::span(pixels)));
+  return to_base64(bytes_of(pixels));
 }
 
 Json make_track(const dataset::Episode& episode) {

@@ -22,6 +22,6 @@ TrackMaker push_tracks(const dataset::Release& release);
 TrackMaker carry_tracks(const dataset::Release& release);
 TrackMaker shelf_tracks(const dataset::Release& release);
 
-std::string to_base64(std::span<const std::byte> bytes);
+std::string to_base64(ByteView bytes);
 
 }  // namespace demoforge::exports

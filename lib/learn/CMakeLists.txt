@@ -1,6 +1,6 @@
 # The few files that see libtorch are slow to compile, so they share a precompiled header.
 add_library(demoforge_networks OBJECT
-  model.cpp trainer.cpp carry/encoders.cpp carry/networks.cpp
+  model.cpp optimizer.cpp trainer.cpp carry/encoders.cpp carry/networks.cpp
   push/backbones.cpp push/baselines.cpp push/mixture.cpp shelf/networks.cpp shelf/unet.cpp)
 target_link_libraries(demoforge_networks PRIVATE demoforge::tasks torch)
 demoforge_include_root(demoforge_networks learn ${CMAKE_CURRENT_SOURCE_DIR})

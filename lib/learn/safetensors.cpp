@@ -59,7 +59,7 @@ void TensorFile::save(const fs::path& path) {
   const uint64_t header_bytes = text.size();
 
   PendingFile file(path, path.parent_path());
-  file.write({reinterpret_cast<const uint8_t*>(&header_bytes), sizeof header_bytes});
+  file.write(bytes_of_one(header_bytes));
   file.write(as_bytes(text));
   for (const auto& tensor : tensors) file.write(tensor.second.bytes);
   file.commit();

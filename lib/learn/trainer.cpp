@@ -2,108 +2,16 @@
 
 #include <torch/utils.h>
 
-#include <numbers>
-
 #include "demoforge/core/error.h"
 #include "demoforge/core/parallel.h"
 #include "demoforge/core/profile.h"
 #include "demoforge/core/text.h"
-#include "demoforge/learn/network.h"
+#include "demoforge/learn/optimizer.h"
 
 namespace demoforge::learn {
 namespace {
 
-constexpr double kFirstMomentDecay = 0.9;
-constexpr double kSecondMomentDecay = 0.999;
-constexpr double kEpsilon = 1e-8;
 constexpr int64_t kMetricsLines = 200;
-
-// All parameters, and all gradients, are views of one tensor, so that an update takes a few
-// operations in all instead of a few for each layer.
-class Optimizer {
- public:
-  explicit Optimizer(const Network& network) {
-    const torch::NoGradGuard no_gradients;
-    std::vector<Tensor> parameters = network.parameters();
-    weights_ = at::flatten_dense_tensors(parameters).clone();
-    gradients_ = torch::zeros_like(weights_);
-    int64_t offset = 0;
-    for (Tensor& parameter : parameters) {
-      const auto slice_of = [&](const Tensor& all) {
-        return all.narrow(0, offset, parameter.numel()).view(parameter.sizes());
-      };
-      parameter.set_data(slice_of(weights_));
-      parameter.mutable_grad() = slice_of(gradients_);
-      offset += parameter.numel();
-    }
-    average_ = weights_.clone();
-    first_moment_ = torch::zeros_like(weights_);
-    second_moment_ = torch::zeros_like(weights_);
-    scratch_ = torch::empty_like(weights_);
-  }
-
-  void step(const Json& settings, int64_t update) {
-    const torch::NoGradGuard no_gradients;
-    const auto count = static_cast<double>(update);
-    const double rate = settings["learning_rate"].get<double>() * rate_share(settings, update);
-    const Tensor norm = gradients_.dot(gradients_).sqrt();
-    gradients_.mul_((settings["gradient_clip"].get<double>() / (norm + 1e-6)).clamp_max(1));
-    blend(first_moment_, gradients_, kFirstMomentDecay);
-    second_moment_.mul_(kSecondMomentDecay)
-        .addcmul_(gradients_, gradients_, 1 - kSecondMomentDecay);
-    const double correction = std::sqrt(1 - std::pow(kSecondMomentDecay, count));
-    torch::sqrt_out(scratch_, second_moment_).add_(kEpsilon * correction);
-    weights_.mul_(1 - rate * settings["weight_decay"].get<double>())
-        .addcdiv_(first_moment_, scratch_,
-                  -rate * correction / (1 - std::pow(kFirstMomentDecay, count)));
-    // Early on the average follows closely, or short runs would keep their random start.
-    blend(average_, weights_, std::min(settings["ema"].get<double>(), count / (count + 9)));
-    gradients_.zero_();
-  }
-
-  bool is_finite() const { return torch::isfinite(weights_).all().item<bool>(); }
-
-  void swap_with_average() {
-    const torch::NoGradGuard no_gradients;
-    scratch_.copy_(weights_);
-    weights_.copy_(average_);
-    average_.copy_(scratch_);
-  }
-
-  Tensors state() const {
-    return {{"weights", weights_},
-            {"average", average_},
-            {"first_moment", first_moment_},
-            {"second_moment", second_moment_}};
-  }
-
- private:
-  static void blend(Tensor& old, const Tensor& fresh, double kept) {
-    old.mul_(kept).add_(fresh, 1 - kept);
-  }
-
-  Tensor weights_, gradients_, average_, first_moment_, second_moment_, scratch_;
-};
-
-void save_checkpoint(const Optimizer& optimizer, int64_t update, const fs::path& path) {
-  TensorFile file{.metadata = {{"update", std::to_string(update)}}};
-  for (const auto& [name, tensor] : optimizer.state()) file.tensors[name] = to_array(tensor);
-  file.save(path);
-}
-
-// Returns the number of updates done.
-int64_t load_checkpoint(const Optimizer& optimizer, const fs::path& path) {
-  if (!fs::exists(path)) return 0;
-  TensorFile file = TensorFile::load(path);
-  const torch::NoGradGuard no_gradients;
-  for (const auto& [name, tensor] : optimizer.state()) {
-    if (file.tensors[name].bytes.size() != tensor.nbytes()) {
-      throw InputError("{}: is of another network", path.string());
-    }
-    tensor.copy_(to_tensor(file.tensors[name]));
-  }
-  return std::stoll(file.metadata["update"]);
-}
 
 // Returns the loss.
 Tensor add_gradients(Network& network, const Batch& batch, int64_t size, int64_t max_slice) {
@@ -153,22 +61,13 @@ Json without_times(Json line) {
 
 }  // namespace
 
-double rate_share(const Json& train_table, int64_t update) {
-  const auto count = static_cast<double>(update);
-  const double warmup = train_table["warmup_updates"];
-  if (count <= warmup) return count / warmup;
-  const double progress = (count - warmup) / (train_table["updates"].get<double>() - warmup);
-  return std::lerp(train_table["final_rate_share"].get<double>(), 1.0,
-                   (1 + std::cos(std::numbers::pi * progress)) / 2);
-}
-
 void train(Model& model, const Lesson& lesson, RunWriter& run) {
   const Json& settings = lesson.settings;
   const int64_t last = settings["updates"];
   Network& network = model.network();
   Optimizer optimizer(network);
   const fs::path checkpoint = run.folder() / kCheckpointName;
-  int64_t saved = load_checkpoint(optimizer, checkpoint);
+  int64_t saved = optimizer.load_checkpoint(checkpoint);
   run.rewind(saved);
   double seconds = run.metrics().empty() ? 0 : run.metrics().back().value("seconds", 0.0);
 
@@ -223,7 +122,7 @@ void train(Model& model, const Lesson& lesson, RunWriter& run) {
       lesson.note(format_progress(line, last));
       since_note = {};
     }
-    if (saves) save_checkpoint(optimizer, saved = update, checkpoint);
+    if (saves) optimizer.save_checkpoint(saved = update, checkpoint);
   }
   optimizer.swap_with_average();
   TensorFile weights = model.weights();

@@ -6,12 +6,16 @@
 
 namespace demoforge::push {
 
-// The shapes of a release's body files. Any thread may use it.
+using Shapes = std::map<std::string, std::shared_ptr<const Shape>>;  // by path
+
+// Throws DataError, also if a file's name does not digest its contents.
+Shapes parse_shapes(const dataset::Assets& bodies);
+
+// The same, one at a time and keeping only a few. Any thread may use it.
 class BodyStore {
  public:
   explicit BodyStore(dataset::AssetReader read_asset) : read_asset_(std::move(read_asset)) {}
 
-  // Throws DataError, also if the file's name does not digest its contents.
   std::shared_ptr<const Shape> get(const std::string& path) const;
 
  private:

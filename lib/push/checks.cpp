@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstring>
 
+#include "demoforge/core/error.h"
 #include "demoforge/core/profile.h"
 #include "demoforge/push/renderer.h"
 
@@ -117,6 +118,12 @@ bool check_arrays(const Record& record, Findings& failed) {
     check_bookkeeping(record, expect);
   }
   return true;
+}
+
+void require_safe(const Record& record) {
+  Findings failed;
+  if (check_arrays(record, failed)) return;
+  throw DataError("{}: {}", record.metadata["key"].get<std::string>(), failed.back().detail);
 }
 
 Motion replay_motion(const Record& record, const Shape& shape) {

@@ -12,6 +12,9 @@ using Findings = std::vector<dataset::Finding>;
 // arena and success. Returns whether the values are safe to hand to an engine and a renderer.
 bool check_arrays(const Record& record, Findings& failed);
 
+// Throws DataError, naming the episode, unless they are.
+void require_safe(const Record& record);
+
 struct Motion {
   Findings failed;  // state, reward, flags, arena, penetration and success
   double max_state_error = 0;

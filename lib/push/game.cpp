@@ -16,8 +16,7 @@ Playground::Playground(Json table, const dataset::Assets& bodies, int workers) {
   goals_ = goals_of(table);
   const dataset::Assets files =
       bodies.empty() ? load_glyph_set(table, {.workers = workers}).files : bodies;
-  const BodyStore store([&](const std::string& path) { return files.at(path); });
-  for (const auto& file : files) pieces_.push_back({file.first, store.get(file.first)});
+  for (const auto& [path, shape] : parse_shapes(files)) pieces_.push_back({path, shape});
   planners_ = decltype(planners_)(pieces_.size());
 }
 

@@ -91,7 +91,7 @@ void adapt(dataset::Episode& episode, const Row& row) {
 
 std::optional<dataset::ForeignRelease> open_original_layout(const dataset::Task& task,
                                                             const fs::path& folder) {
-  if (!fs::exists(fs::symlink_status(folder / kStatisticsName))) return std::nullopt;
+  if (!is_present(folder / kStatisticsName)) return std::nullopt;
   const Json statistics =
       parse_json(StoredFile(folder, kStatisticsName).read_text(kMiB), kStatisticsName);
   schema_of("statistics").require(statistics, kStatisticsName);

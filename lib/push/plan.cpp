@@ -6,6 +6,7 @@
 #include "demoforge/dataset/pipeline.h"
 #include "demoforge/glyph/body_file.h"
 #include "demoforge/glyph/characters.h"
+#include "demoforge/glyph/polygons.h"
 #include "demoforge/push/body_store.h"
 #include "demoforge/push/demonstrate.h"
 #include "demoforge/push/glyph_set.h"
@@ -35,10 +36,6 @@ class PushPlan final : public dataset::Plan {
       throw InputError(
           "push.planner: only fast can label the states that noise or a policy reaches");
     }
-    if (table["policy"] != "" && !context.recorded_sources.is_null()) {
-      throw InputError("push.policy: {}", dataset::kNetworksNeedNotReproduce);
-    }
-
     glyphs_ = load_glyph_set(table, context);
     table["font"] = Json::array();
     for (const auto& font : glyphs_.fonts.items()) table["font"].push_back("sha256:" + font.key());
@@ -55,6 +52,7 @@ class PushPlan final : public dataset::Plan {
 
   const std::vector<dataset::Group>& groups() const override { return groups_; }
   const dataset::Assets& assets() const override { return glyphs_.files; }
+  std::string asset_builder() const override { return glyph::mesher_version(); }
   Json sources() const override { return {{"font_outlines", glyphs_.fonts}}; }
   Json libraries() const override { return {{"engine", engine_version(method_.rules.engine)}}; }
   std::vector<std::string> notes() const override { return glyphs_.notes; }
@@ -96,8 +94,7 @@ class PushPlan final : public dataset::Plan {
   std::string open_policy(const std::string& run, const dataset::PlanContext& context,
                           const PolicyLoader& load_policy) {
     try {
-      if (!load_policy) throw InputError("only demoforge-train can run a network");
-      method_.policy = load_policy(context.folder / run);
+      method_.policy = context.open_network(load_policy, run);
       for (const GlyphSet::Entry& entry : glyphs_.entries) {
         method_.policy->require_character(entry.character);
       }

@@ -1,7 +1,5 @@
 #include "demoforge/push/record.h"
 
-#include <cstring>
-
 #include "demoforge/core/error.h"
 #include "demoforge/core/schema.h"
 #include "demoforge/core/text.h"
@@ -18,43 +16,29 @@ using dataset::Layout;
 
 constexpr double kIdleMotionPx = 0.02;
 
-// Each array's layout, for an episode of `steps` steps.
-std::map<std::string, Layout> layouts(uint64_t steps, uint64_t image_size) {
-  return {{"observations", {Dtype::kFloat32, {steps, 8}}},
-          {"next_observations", {Dtype::kFloat32, {steps, 8}}},
-          {"actions", {Dtype::kFloat32, {steps, 2}}},
-          {"labels", {Dtype::kFloat32, {steps, 2}}},
-          {"rewards", {Dtype::kFloat64, {steps}}},
-          {"timestamps", {Dtype::kFloat64, {steps}}},
-          {"terminated", {Dtype::kBool, {steps}}},
-          {"truncated", {Dtype::kBool, {steps}}},
-          {kImagesName, {Dtype::kUint8, {steps, image_size, image_size, 3}}}};
+Layout frames_layout(uint64_t steps, uint64_t image_size) {
+  return {Dtype::kUint8, {steps, image_size, image_size, 3}};
 }
 
-uint64_t extent(const Episode& episode, const std::string& name, size_t dimension) {
-  const auto found = episode.arrays.find(name);
-  if (found == episode.arrays.end() || found->second.layout.shape.size() <= dimension) return 0;
-  return found->second.layout.shape[dimension];
+dataset::Layouts layouts_of(uint64_t steps, bool has_labels, uint64_t image_size) {
+  dataset::Layouts layouts = {{"observations", {Dtype::kFloat32, {steps, 8}}},
+                              {"next_observations", {Dtype::kFloat32, {steps, 8}}},
+                              {"actions", {Dtype::kFloat32, {steps, 2}}},
+                              {"rewards", {Dtype::kFloat64, {steps}}},
+                              {"timestamps", {Dtype::kFloat64, {steps}}},
+                              {"terminated", {Dtype::kBool, {steps}}},
+                              {"truncated", {Dtype::kBool, {steps}}}};
+  if (has_labels) layouts["labels"] = layouts.at("actions");
+  if (image_size > 0) layouts[kImagesName] = frames_layout(steps, image_size);
+  return layouts;
 }
 
-void check_layouts(const Episode& episode) {
-  const uint64_t steps = extent(episode, "actions", 0);
-  if (steps == 0) throw DataError("actions: missing or empty");
-  const auto expected =
-      layouts(steps, std::clamp<uint64_t>(extent(episode, kImagesName, 1), 1, kMaxImageSize));
-  for (const auto& [name, array] : episode.arrays) {
-    const auto found = expected.find(name);
-    if (found == expected.end()) throw DataError("{}: not an array of this task", shorten(name));
-    if (array.layout != found->second) {
-      throw DataError("{}: expected {}, not {}", name, found->second.to_string(),
-                      array.layout.to_string());
-    }
-  }
-  for (const auto& [name, layout] : expected) {
-    if (!episode.arrays.contains(name) && name != "labels" && name != kImagesName) {
-      throw DataError("{}: missing", name);
-    }
-  }
+// 0 without frames. Frames of a wrong shape get a size that they do not have.
+int image_size_of(const Episode& episode) {
+  const auto found = episode.arrays.find(kImagesName);
+  if (found == episode.arrays.end()) return 0;
+  const std::vector<uint64_t>& shape = found->second.layout.shape;
+  return static_cast<int>(std::clamp<uint64_t>(shape.size() > 1 ? shape[1] : 1, 1, kMaxImageSize));
 }
 
 template <class T>
@@ -77,25 +61,16 @@ void Recorder::step(Environment& environment, Action action, std::optional<Actio
 Episode Recorder::finish(const Environment& environment, const glyph::Body& body,
                          const Start& start, Json metadata) const {
   const size_t steps = actions_.size();
-  const auto layout_of = layouts(steps, 0);
-  Episode episode;
-  const auto add = [&](const char* name, const auto& values) {
-    Array& array = episode.arrays[name] = Array::allocate(layout_of.at(name));
-    std::memcpy(array.bytes.data(), values.data(), array.bytes.size());
-  };
-  add("observations", observations_);
-  add("next_observations", next_observations_);
-  add("actions", actions_);
-  add("rewards", rewards_);
-  if (!labels_.empty()) add("labels", labels_);
-  std::vector<double> timestamps(steps);
+  Episode episode = Episode::zeros(layouts_of(steps, !labels_.empty(), 0));
+  episode.fill("observations", observations_);
+  episode.fill("next_observations", next_observations_);
+  episode.fill("actions", actions_);
+  episode.fill("rewards", rewards_);
+  if (!labels_.empty()) episode.fill("labels", labels_);
+  const std::span<double> timestamps = episode.arrays.at("timestamps").values<double>();
   for (size_t i = 0; i < steps; ++i) timestamps[i] = static_cast<double>(i) / kControlHz;
-  add("timestamps", timestamps);
-  std::vector<uint8_t> flags(steps);
-  flags.back() = environment.terminated() ? 1 : 0;
-  add("terminated", flags);
-  flags.back() = environment.truncated() ? 1 : 0;
-  add("truncated", flags);
+  episode.arrays.at("terminated").bytes.back() = environment.terminated() ? 1 : 0;
+  episode.arrays.at("truncated").bytes.back() = environment.truncated() ? 1 : 0;
 
   metadata["letter"] = encode_utf8({&body.character, 1});
   metadata["reset_options"] = format_start(start);
@@ -111,7 +86,9 @@ Record::Record(const Episode& episode) : metadata(episode.metadata) {
   if (metadata.contains("body") == metadata.contains("imported")) {
     throw DataError("metadata: expected either body or imported");
   }
-  check_layouts(episode);
+  image_size = image_size_of(episode);
+  episode.require(layouts_of(episode.length_of("actions", dataset::kMaxEpisodeBytes),
+                             episode.arrays.contains("labels"), image_size));
   character = decode_utf8(metadata["letter"].get<std::string>()).front();
   start = parse_start(metadata["reset_options"]);
   rules = rules_from(metadata["rules"]);
@@ -124,7 +101,6 @@ Record::Record(const Episode& episode) : metadata(episode.metadata) {
   terminated = view<uint8_t>(episode, "terminated");
   truncated = view<uint8_t>(episode, "truncated");
   images = view<uint8_t>(episode, kImagesName);
-  image_size = static_cast<int>(extent(episode, kImagesName, 1));
 }
 
 std::span<const uint8_t> Record::frame(size_t step) const {
@@ -134,7 +110,7 @@ std::span<const uint8_t> Record::frame(size_t step) const {
 
 void add_frames(Episode& episode, const glyph::Body& body, int image_size) {
   const auto observations = view<Observation>(episode, "observations");
-  Array images = Array::allocate(layouts(observations.size(), image_size).at(kImagesName));
+  Array images = Array::allocate(frames_layout(observations.size(), image_size));
   Renderer renderer(body, rules_from(episode.metadata["rules"]).physics.pusher_radius_px,
                     image_size);
   const size_t bytes = renderer.frame_bytes();

@@ -10,6 +10,7 @@
 namespace demoforge::push {
 
 inline constexpr int kMaxImageSize = 1024;
+inline constexpr int kDefaultImageSize = 96;  // where a release stores no frames
 inline constexpr Colour kPaperColour = {241, 244, 239};
 inline constexpr Colour kGoalColour = {43, 154, 143};
 inline constexpr Colour kGlyphColour = {237, 126, 67};

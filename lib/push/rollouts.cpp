@@ -16,18 +16,18 @@ namespace demoforge::push {
 namespace {
 
 Json summarize(const std::vector<const Rollout*>& rollouts) {
-  const auto mean_of = [&](const auto& value) {
-    double sum = 0;
-    for (const Rollout* rollout : rollouts) sum += static_cast<double>(value(*rollout));
-    return sum / static_cast<double>(rollouts.size());
+  const auto mean = [&](const auto& value) {
+    std::vector<double> values;
+    for (const Rollout* rollout : rollouts) values.push_back(static_cast<double>(value(*rollout)));
+    return mean_of(values);
   };
   const size_t successes = std::ranges::count(rollouts, true, &Rollout::success);
   return {{"tasks", rollouts.size()},
           {"successes", successes},
           {"interval", wilson_interval(successes, rollouts.size())},
-          {"final_coverage", mean_of([](const Rollout& one) { return one.final_coverage; })},
-          {"best_coverage", mean_of([](const Rollout& one) { return one.best_coverage; })},
-          {"steps", mean_of([](const Rollout& one) { return one.actions.size(); })}};
+          {"final_coverage", mean([](const Rollout& one) { return one.final_coverage; })},
+          {"best_coverage", mean([](const Rollout& one) { return one.best_coverage; })},
+          {"steps", mean([](const Rollout& one) { return one.actions.size(); })}};
 }
 
 dataset::Episode record(const Trial& trial, const Rollout& rollout, const Json& rule_settings,
@@ -41,15 +41,11 @@ dataset::Episode record(const Trial& trial, const Rollout& rollout, const Json& 
       {{"key", key}, {"attempt", 0}, {"body", trial.body_path}, {"rules", rule_settings}});
 }
 
-void save_rollouts(const Trials& trials, const std::vector<Rollout>& rollouts, const Json& rules,
-                   const std::string& policy, const fs::path& folder, const Execution& execution) {
+Json draft_of_rollouts(const Trials& trials, const Json& rules, const std::string& policy) {
   const auto task = make_task();
   std::set<std::string> fonts;
-  std::map<std::string, std::vector<size_t>> by_shard;
-  for (size_t i = 0; i < trials.list.size(); ++i) {
-    fonts.insert("sha256:" + trials.list[i].shape->body.font_outlines_sha256);
-    const std::string stem = fs::path(trials.list[i].body_path).stem();
-    by_shard[dataset::kShardFolder + stem + ".tar"].push_back(i);
+  for (const Trial& trial : trials.list) {
+    fonts.insert("sha256:" + trial.shape->body.font_outlines_sha256);
   }
   const Json settings =
       dataset::Pipeline::resolve({{"task", "push"}}, {"release.name=rollouts"}, {task}, "eval", {})
@@ -62,23 +58,7 @@ void save_rollouts(const Trials& trials, const std::vector<Rollout>& rollouts, c
                                    {"tool", draft["tool"]},
                                    {"libraries", draft["libraries"]}}});
 
-  const std::string identity = draft.dump();
-  const auto store = [&](size_t i) {
-    const Trial& trial = trials.list[i];
-    const std::string key = dataset::format_key(glyph::character_slug(trial.shape->body.character),
-                                                i, identity + std::to_string(i));
-    const dataset::Episode episode = record(trial, rollouts[i], rules, key);
-    dataset::Item item{.stored = dataset::encode(episode, {})};
-    item.row.describe(episode, task->summarize(episode));
-    item.row.describe(item.stored, {});
-    return item;
-  };
-  dataset::FixedRelease release{task, draft, trials.bodies};
-  for (const auto& shard : by_shard) {
-    release.shards.push_back(
-        {shard.first, shard.second.size(), [&](size_t at) { return store(shard.second[at]); }});
-  }
-  write_release(release, folder, execution);
+  return draft;
 }
 
 }  // namespace
@@ -104,19 +84,52 @@ Json summarize_rollouts(const std::vector<Trial>& trials, const std::vector<Roll
   return summary;
 }
 
-Json conclude_evaluation(const Trials& trials, const std::vector<Rollout>& rollouts,
-                         const Json& settings, Json rules, const std::string& policy,
-                         const Execution& execution) {
-  rules["max_steps"] = settings["max_steps"];
-  if (settings["rollouts"] != "") {
-    save_rollouts(trials, rollouts, rules, policy, settings["rollouts"].get<std::string>(),
-                  execution);
+Scorer::Scorer(const Trials& trials, const Json& settings, Json rules, const std::string& policy)
+    : trials_(trials), rules_(std::move(rules)), folder_(settings["rollouts"].get<std::string>()) {
+  rules_["max_steps"] = settings["max_steps"];
+  if (folder_.empty()) return;
+  draft_ = draft_of_rollouts(trials, rules_, policy);
+  // Without a digest, nothing shows that earlier rollouts are this policy's.
+  const Json earlier = dataset::ReleaseWriter(folder_, {make_task()}).earlier_draft();
+  if (!earlier.is_null() && (earlier != draft_ || !policy.starts_with("sha256:"))) {
+    throw InputError("rollouts: {} holds other episodes; choose an empty folder", folder_.string());
   }
-  Json report = summarize_rollouts(trials.list, rollouts);
-  report.update({{"task_set", trials.origin},
-                 {"tasks_sha256", trials.sha256()},
-                 {"max_steps", rules["max_steps"]},
-                 {"success_coverage", rules["success_coverage"]}});
+}
+
+void Scorer::save(const std::vector<Rollout>& rollouts, const Execution& execution) const {
+  const auto task = make_task();
+  const std::string identity = draft_.dump();
+  const auto store = [&](size_t i) {
+    const Trial& trial = trials_.list[i];
+    const std::string key = dataset::format_key(glyph::character_slug(trial.shape->body.character),
+                                                i, identity + std::to_string(i));
+    const dataset::Episode episode = record(trial, rollouts[i], rules_, key);
+    dataset::Item item{.stored = dataset::encode(episode, {})};
+    item.row.describe(episode, task->summarize(episode));
+    item.row.describe(item.stored, {});
+    return item;
+  };
+
+  std::map<std::string, std::vector<size_t>> by_shard;
+  for (size_t i = 0; i < trials_.list.size(); ++i) {
+    const std::string stem = fs::path(trials_.list[i].body_path).stem();
+    by_shard[dataset::kShardFolder + stem + ".tar"].push_back(i);
+  }
+  dataset::FixedRelease release{task, draft_, trials_.bodies};
+  for (const auto& shard : by_shard) {
+    release.shards.push_back(
+        {shard.first, shard.second.size(), [&](size_t at) { return store(shard.second[at]); }});
+  }
+  write_release(release, folder_, execution);
+}
+
+Json Scorer::conclude(const std::vector<Rollout>& rollouts, const Execution& execution) const {
+  if (!folder_.empty()) save(rollouts, execution);
+  Json report = summarize_rollouts(trials_.list, rollouts);
+  report.update({{"task_set", trials_.origin},
+                 {"tasks_sha256", trials_.sha256()},
+                 {"max_steps", rules_["max_steps"]},
+                 {"success_coverage", rules_["success_coverage"]}});
   return report;
 }
 

@@ -3,6 +3,7 @@
 #include "demoforge/core/error.h"
 #include "demoforge/core/json.h"
 #include "demoforge/core/settings.h"
+#include "demoforge/core/text.h"
 
 namespace demoforge::push {
 
@@ -32,6 +33,14 @@ Rules rules_from(const Json& settings) {
                       .max_force = physics.at("max_force")},
           .success_coverage = settings.at("success_coverage"),
           .max_steps = settings.at("max_steps")};
+}
+
+std::optional<std::string> describe_other_world(const Json& settings, const Json& other) {
+  const auto world = [](const Json& of) {
+    return Json{{"engine", of.at("engine")}, {"physics", of.at("physics")}};
+  };
+  const std::vector<std::string> changes = describe_changes(world(settings), world(other));
+  return changes.empty() ? std::nullopt : std::optional(join(changes));
 }
 
 // The servo is integrated explicitly, and oscillates without bound past this.

@@ -5,27 +5,20 @@
 #include "demoforge/core/schema.h"
 #include "demoforge/core/sha256.h"
 #include "demoforge/core/text.h"
-#include "demoforge/glyph/body_file.h"
+#include "demoforge/dataset/release.h"
 #include "demoforge/glyph/characters.h"
 #include "demoforge/glyph/font_lock.h"
+#include "demoforge/push/body_store.h"
+#include "demoforge/push/checks.h"
 #include "demoforge/push/record.h"
 #include "demoforge/push/rules.h"
+#include "demoforge/push/task.h"
 
 namespace demoforge::push {
 namespace {
 
 constexpr const char* kFixedTasks = "manifests/push-test-tasks.json";
 constexpr size_t kMaxTrials = 100'000;
-
-using Shapes = std::map<std::string, std::shared_ptr<const Shape>>;
-
-Shapes parse_bodies(const dataset::Assets& bodies) {
-  Shapes shapes;
-  for (const auto& [path, text] : bodies) {
-    shapes[path] = std::make_shared<Shape>(glyph::parse_body_file(text, path));
-  }
-  return shapes;
-}
 
 Json to_json(const Trial& trial) {
   return {{"letter", encode_utf8({&trial.shape->body.character, 1})},
@@ -51,6 +44,7 @@ class Chooser {
     if (settings_["tasks"] != "") {
       const std::string path = settings_["tasks"];
       if (wants_fresh()) throw InputError("tasks: cannot go with seed or the goal's settings");
+      if (fs::is_directory(path)) return take_from(dataset::Release(path, {make_task()}));
       return read(read_input_file(path, 64 * kMiB), path, "file");
     }
     if (wants_fresh() || settings_["font"] != "" || !fixed_tasks_fit()) return draw();
@@ -72,7 +66,7 @@ class Chooser {
     }
     const std::string font = glyph::FontCatalog({}).find(glyph::kDefaultFont)->outlines_sha256;
     return !repertoire_.characters || repertoire_.bodies.empty() ||
-           std::ranges::any_of(parse_bodies(repertoire_.bodies), [&](const auto& shape) {
+           std::ranges::any_of(parse_shapes(repertoire_.bodies), [&](const auto& shape) {
              const glyph::Body& body = shape.second->body;
              return body.font_outlines_sha256 == font && is_letter(body.character);
            });
@@ -113,7 +107,7 @@ class Chooser {
             glyphs),
         .origin = origin};
     std::map<char32_t, Trial> by_character;
-    for (const auto& [path, shape] : parse_bodies(trials.bodies)) {
+    for (const auto& [path, shape] : parse_shapes(trials.bodies)) {
       if (shape->body.font_outlines_sha256 != digest) {
         throw InputError("font: its outlines are not those that {} is for", source);
       }
@@ -124,6 +118,31 @@ class Chooser {
       if (found == by_character.end()) continue;
       trials.list.emplace_back(found->second).start = parse_start(task["reset_options"]);
     }
+    return trials;
+  }
+
+  // The start of each episode, on its own body.
+  Trials take_from(const dataset::Release& release) const {
+    if (settings_["font"] != "") throw InputError("font: a release's tasks have their own bodies");
+    Trials trials{.origin = "release"};
+    const dataset::Assets bodies = release.assets();
+    const Shapes shapes = parse_shapes(bodies);
+    for (const dataset::Row& row : release.rows()) {
+      const dataset::Episode episode = release.read(row, kImagesName);
+      const Record record(episode);
+      if (!ranges_.empty() && !is_wanted(record.character)) continue;
+      repertoire_.require(record.character);
+      require_safe(record);
+      if (const auto change = describe_other_world(repertoire_.rules, record.metadata["rules"])) {
+        throw InputError("tasks: {} is of another world than the policy: {}", row.key, *change);
+      }
+      const auto shape = shapes.find(record.metadata.value("body", ""));
+      if (shape == shapes.end()) throw InputError("tasks: {} has no body", row.key);
+      if (trials.list.size() == kMaxTrials) throw InputError("asks for over {} tasks", kMaxTrials);
+      trials.list.push_back({shape->first, shape->second, record.start});
+      trials.bodies.insert(*bodies.find(shape->first));
+    }
+    if (trials.list.empty()) throw InputError("tasks: the release holds none of these glyphs");
     return trials;
   }
 
@@ -149,7 +168,7 @@ class Chooser {
     const std::vector<double> angles = settings_["goal_angles"];
     const Rules rules = rules_from(repertoire_.rules);
     Trials trials{.bodies = bodies_to_draw_for(), .origin = fmt::format("seed {}", seed)};
-    for (const auto& [path, shape] : parse_bodies(trials.bodies)) {
+    for (const auto& [path, shape] : parse_shapes(trials.bodies)) {
       const glyph::Body& body = shape->body;
       if (!is_wanted(body.character)) {
         trials.bodies.erase(path);

@@ -18,7 +18,7 @@ struct Trial {
 struct Trials {
   std::vector<Trial> list;
   dataset::Assets bodies;
-  std::string origin;  // "fixed", "file" or "seed N"
+  std::string origin;  // "fixed", "file", "release" or "seed N"
 
   // As in schemas/push-tasks.schema.json. Throws InputError unless they are of one font.
   void save(const fs::path& path) const;

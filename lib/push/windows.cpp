@@ -11,16 +11,11 @@ dataset::DrawnArray draw_frames(const dataset::Release& release, int image_size)
   if (image_size < 1 || image_size > kMaxImageSize) {
     throw InputError("image_size: expected 1 to {}, not {}", kMaxImageSize, image_size);
   }
-  const BodyStore store([&](const std::string& path) { return release.read_asset(path); });
-  std::map<std::string, std::shared_ptr<const Shape>> shapes;
-  for (const auto& [path, file] : release.files()) {
-    if (file.is_asset()) shapes[path] = store.get(path);
-  }
   const auto side = static_cast<uint64_t>(image_size);
-  const auto prepare = [shapes, image_size](const dataset::Episode& episode) {
+  const auto prepare = [shapes = parse_shapes(release.assets()),
+                        image_size](const dataset::Episode& episode) {
     const Record record(episode);
-    Findings failed;
-    if (!check_arrays(record, failed)) throw DataError("{}", failed.back().detail);
+    require_safe(record);
     const auto found = shapes.find(record.metadata.value("body", ""));
     if (found == shapes.end()) {
       throw InputError("imported episodes have no body to draw; read their frames by episode");

@@ -67,7 +67,7 @@ Recorder::Recorder(Scene scene, const Sizes& sizes)
 // Each array fills from its start.
 template <class Values>
 void Recorder::store(const char* name, const Values& values) {
-  const std::span<const std::byte> bytes = std::as_bytes(std::span(values));
+  const ByteView bytes = bytes_of(values);
   size_t& used = stored_bytes_[name];
   std::memcpy(episode_.arrays.at(name).bytes.data() + used, bytes.data(), bytes.size());
   used += bytes.size();

@@ -141,15 +141,18 @@ class Games {
 
 // The tasks of eval, and the rollouts so far.
 struct Evaluation {
-  explicit Evaluation(const std::vector<std::string>& overrides)
-      : settings(settings_from("push-eval", overrides)),
-        rules(push::rule_settings(push::default_push_table())) {
+  explicit Evaluation(const std::vector<std::string>& overrides) {
+    const Json settings = settings_from("push-eval", overrides);
+    Json rules = push::rule_settings(push::default_push_table());
     rules["max_steps"] = settings["max_steps"];
     run_interruptibly([&] {
       trials = push::choose_trials(settings, {rules}, default_workers());
+      scorer.emplace(trials, settings, rules, "python");
       playground = std::make_shared<push::Playground>(rules, trials.bodies, 1);
     });
   }
+  Evaluation(const Evaluation&) = delete;
+  Evaluation& operator=(const Evaluation&) = delete;
 
   std::string options(size_t index) const {
     Json given = push::format_start(trials.list.at(index).start);
@@ -160,15 +163,12 @@ struct Evaluation {
   std::string conclude() const {
     if (rollouts.size() != trials.list.size()) throw Error("not every task has been played");
     Json report;
-    run_interruptibly([&] {
-      report =
-          conclude_evaluation(trials, rollouts, settings, rules, "python", {default_workers()});
-    });
+    run_interruptibly([&] { report = scorer->conclude(rollouts, {default_workers()}); });
     return report.dump();
   }
 
-  Json settings, rules;
   push::Trials trials;
+  std::optional<push::Scorer> scorer;
   PlaygroundPointer playground;
   std::vector<push::Rollout> rollouts;
 };

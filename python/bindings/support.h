@@ -27,7 +27,7 @@ template <class T>
 nb::object copy_to_numpy(std::span<const T> values, dataset::Dtype dtype,
                          std::vector<uint64_t> shape) {
   dataset::Array array = {{dtype, std::move(shape)}};
-  append(array.bytes, {reinterpret_cast<const uint8_t*>(values.data()), values.size_bytes()});
+  append(array.bytes, bytes_of(values));
   return to_numpy(std::move(array));
 }
 

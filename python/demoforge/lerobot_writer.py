@@ -15,6 +15,7 @@ from demoforge._push_setup import FPS, describe_task
 from demoforge.release import Arrays
 
 _FILE_BYTES = 100 * 2**20
+_ROW_GROUP_BYTES = 4 * 2**20  # whole episodes; a group for each would take most of the time
 _FILES_PER_CHUNK = 1000
 _DATA_PATH = "data/chunk-{chunk_index:03d}/file-{file_index:03d}.parquet"
 _IMAGE = "observation.image"
@@ -57,60 +58,77 @@ class Writer:
         self._image_size = image_size
         self._tasks: dict[str, int] = {}
         self._episodes: list[Json] = []
+        self._waiting: list[Arrays] = []  # episodes, for the next row group
+        self._waiting_frames: list[bytes] = []
+        self._waiting_bytes = 0
         self._columns: dict[str, list[NDArray[Any]]] = {}  # for the statistics; no frames
         self._histogram = np.zeros((3, 256))
         self._frames = 0
         self._file: Any = None
-        self._files = 0
+        self._files = 0  # that are closed
         self._file_bytes = 0
 
-    def _columns_of(self, arrays: Arrays, task: int) -> Arrays:
-        steps = np.arange(len(arrays["actions"]))
+    def _waiting_columns(self) -> Arrays:
+        def joined(name: str) -> NDArray[Any]:
+            return np.concatenate([arrays[name] for arrays in self._waiting])
+
+        episodes = self._episodes[-len(self._waiting) :]
+
+        def repeated(values: list[int]) -> NDArray[np.int64]:
+            return np.repeat(values, [episode["length"] for episode in episodes])
+
+        index = np.arange(episodes[0]["dataset_from_index"], self._frames)
+        steps = index - repeated([episode["dataset_from_index"] for episode in episodes])
         # Every key that starts with "observation" is a policy's input, and with "action" an output.
         poses = "privileged.poses" if self._image_size else "observation.environment_state"
         columns = {
-            "observation.state": arrays["agent_pos"],
-            poses: np.hstack([arrays["object_pose"], arrays["goal_pose"]]),
-            "action": arrays["actions"],
-            "next.reward": arrays["rewards"],
-            "next.done": arrays["terminated"] | arrays["truncated"],
-            "next.success": arrays["terminated"],
+            "observation.state": joined("agent_pos"),
+            poses: np.hstack([joined("object_pose"), joined("goal_pose")]),
+            "action": joined("actions"),
+            "next.reward": joined("rewards"),
+            "next.done": joined("terminated") | joined("truncated"),
+            "next.success": joined("terminated"),
             "timestamp": (steps / FPS).astype(np.float32),
             "frame_index": steps,
-            "episode_index": np.full_like(steps, len(self._episodes)),
-            "index": self._frames + steps,
-            "task_index": np.full_like(steps, task),
+            "episode_index": repeated([episode["episode_index"] for episode in episodes]),
+            "index": index,
+            "task_index": repeated([self._tasks[episode["tasks"][0]] for episode in episodes]),
         }
-        if "labels" in arrays:
-            columns["label"] = arrays["labels"]
+        if "labels" in self._waiting[0]:
+            columns["label"] = joined("labels")
         return columns
 
-    def _write(self, table: Any) -> tuple[int, int]:
-        if self._file is None or self._file_bytes > _FILE_BYTES:
-            if self._file is not None:
-                self._file.close()
+    def _write_row_group(self) -> None:
+        columns = self._waiting_columns()
+        for name, column in columns.items():
+            self._columns.setdefault(name, []).append(column)
+        arrow = {name: _to_arrow(column) for name, column in columns.items()}
+        if frames := self._waiting_frames:
+            parts = [pa.array(frames, pa.binary()), pa.nulls(len(frames), pa.string())]
+            arrow[_IMAGE] = pa.StructArray.from_arrays(parts, ["bytes", "path"])
+        table = pa.table(arrow)
+        if self._file is None:
             chunk, file = divmod(self._files, _FILES_PER_CHUNK)
             path = self._folder / _DATA_PATH.format(chunk_index=chunk, file_index=file)
             path.parent.mkdir(parents=True, exist_ok=True)
             self._file = pq.ParquetWriter(path, table.schema, use_dictionary=False)
-            self._files += 1
-            self._file_bytes = 0
         self._file.write_table(table)
+        self._waiting, self._waiting_frames, self._waiting_bytes = [], [], 0
         self._file_bytes += table.nbytes
-        return divmod(self._files - 1, _FILES_PER_CHUNK)
+        if self._file_bytes > _FILE_BYTES:
+            self._close_file()
+
+    def _close_file(self) -> None:
+        if self._file is not None:
+            self._file.close()
+        self._file, self._file_bytes = None, 0
+        self._files += 1
 
     def add(self, letter: str, arrays: Arrays, frames: list[bytes]) -> None:
         task = describe_task(letter)
-        columns = self._columns_of(arrays, self._tasks.setdefault(task, len(self._tasks)))
-        table = {name: _to_arrow(column) for name, column in columns.items()}
-        if frames:
-            self._histogram += arrays["histogram"]
-            parts = [pa.array(frames, pa.binary()), pa.nulls(len(frames), pa.string())]
-            table[_IMAGE] = pa.StructArray.from_arrays(parts, ["bytes", "path"])
-        chunk, file = self._write(pa.table(table))
-        for name, column in columns.items():
-            self._columns.setdefault(name, []).append(column)
+        self._tasks.setdefault(task, len(self._tasks))
         steps = len(arrays["actions"])
+        chunk, file = divmod(self._files, _FILES_PER_CHUNK)
         self._episodes.append(
             {
                 "episode_index": len(self._episodes),
@@ -125,6 +143,13 @@ class Writer:
             }
         )
         self._frames += steps
+        if frames:
+            self._histogram += arrays.pop("histogram")
+        self._waiting.append(arrays)
+        self._waiting_frames += frames
+        self._waiting_bytes += sum(map(len, frames)) + sum(a.nbytes for a in arrays.values())
+        if self._waiting_bytes > _ROW_GROUP_BYTES:
+            self._write_row_group()
 
     def _features(self) -> Json:
         features = {}
@@ -158,7 +183,9 @@ class Writer:
         pq.write_table(table.replace_schema_metadata({"pandas": json.dumps(layout)}), path)
 
     def finish(self) -> None:
-        self._file.close()
+        if self._waiting:
+            self._write_row_group()
+        self._close_file()
         meta = self._folder / "meta"
         episodes = meta / "episodes/chunk-000/file-000.parquet"
         episodes.parent.mkdir(parents=True)

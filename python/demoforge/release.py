@@ -34,6 +34,8 @@ class Episode:
     @property
     def reset_options(self) -> Json:
         """With these, the task's environment starts as this episode did."""
+        if "tier" in self.metadata:
+            raise _demoforge.InputError("Shelf-v1 draws its own scenes, and takes no stored one")
         if "reset_options" not in self.metadata:
             return {"scenario": int(self.metadata["seed"])}
         names = {key: self.metadata[key] for key in ("letter", "body") if key in self.metadata}

@@ -47,6 +47,15 @@ def test_the_ingredient_that_differs_is_named(smoke, table, key, value):
     assert key in ingredient
 
 
+def test_a_body_that_is_built_otherwise_is_named(smoke):
+    manifest = releases.manifest(smoke)
+    body = next(file for file in manifest["files"] if file["path"].startswith("bodies/"))
+    body |= {"path": "bodies/u0042-000000000000.json", "sha256": "0" * 64}
+    releases.write_manifest(".", manifest)
+    (ingredient,) = run("reproduce", "manifest.json", status=1)["differing_ingredients"]
+    assert "GEOS 3." in ingredient and body["path"] in ingredient
+
+
 def test_other_font_outlines_are_named(smoke):
     report = run("reproduce", smoke, "--font", "dejavu-sans-bold", status=1)
     assert report["differing_ingredients"][0].startswith("font_outlines")

@@ -48,10 +48,33 @@ def test_the_fixed_tasks_are_the_hashed_file(smoke):
     recorded = (ROOT / "manifests/push-test-tasks.sha256").read_text().split()[0]
     assert (scores["tasks"], scores["successes"], scores["tasks_sha256"]) == (520, 0, recorded)
     assert releases.sha256((ROOT / "manifests/push-test-tasks.json").read_bytes()) == recorded
-    unseen = sets("max_steps=1", "font=cantarell-bold", "glyphs=0-9", "save_tasks=mine.json")
+    unseen = sets("max_steps=1", "font=dejavu-serif-bold", "glyphs=0-9", "save_tasks=mine.json")
     drawn = run("eval", "any", *unseen)
     again = run("eval", "any", *sets("max_steps=1", "tasks=mine.json"))
     assert (again["tasks"], again["tasks_sha256"]) == (100, drawn["tasks_sha256"])
+
+
+def test_a_release_gives_its_starts_as_tasks(learned, smoke):
+    run("eval", learned, *sets(f"tasks={smoke}", "glyphs=T", "max_steps=2", "rollouts=out"))
+
+    def starts(folder):
+        rows = (row for row in releases.rows(folder) if row["letter"] == "T")
+        return [releases.episode(folder, row)["observations"][0].tolist() for row in rows]
+
+    assert len(starts("out")) == 4 and starts("out") == starts(smoke)
+    assert "never saw 'B'" in refusal("eval", learned, *sets(f"tasks={smoke}"))
+    generate("heavy", "push.glyphs=T", "push.physics.glyph_mass=6")
+    assert "glyph_mass" in refusal("eval", learned, *sets("tasks=heavy"))
+    before = snapshot("out")
+    assert "holds other episodes" in refusal("eval", learned, *sets("rollouts=out"))
+    assert snapshot("out") == before
+
+
+def test_a_recipe_saved_on_windows_gives_the_same_run(smoke):
+    text = (ROOT / "pipelines/recipes/push-quick.toml").read_text().replace("[train]", "\n[TRAIN]")
+    Path("ma recette é.toml").write_text(text, "utf-8-sig", newline="\r\n")
+    saved = run(*training(smoke, "a", recipe="ma recette é.toml"))
+    assert saved["weights_sha256"] == run(*training(smoke, "b"))["weights_sha256"]
 
 
 def test_a_short_horizon_gets_a_warning(learned):

@@ -51,6 +51,21 @@ TEST(ParallelFor, RunsMoreWorkersThanCores) {
   EXPECT_EQ(passed, 64);
 }
 
+TEST(ParallelInOrder, EndsEachInTurnAndNoneAfterAnError) {
+  for (const bool fails_while_preparing : {false, true}) {
+    std::vector<size_t> ended;
+    const auto prepare = [&](size_t i) -> std::function<void()> {
+      std::this_thread::sleep_for(std::chrono::microseconds(i * 7919 % 300));
+      if (i == 200 && fails_while_preparing) throw Error("stop");
+      return [&, i] { i == 200 ? throw Error("stop") : ended.push_back(i); };
+    };
+    EXPECT_THAT([&] { parallel_in_order(1000, 8, prepare); }, throws<Error>("stop"));
+    EXPECT_GT(ended.size(), 200 - 8);
+    EXPECT_LE(ended.size(), 200);
+    for (size_t i = 0; i < ended.size(); ++i) EXPECT_EQ(ended[i], i);
+  }
+}
+
 TEST(ParallelFor, ThrowsTheEarliestError) {
   const auto fail_from_seven = [](size_t i) {
     if (i >= 7) throw Error("index {}.", i);

@@ -159,6 +159,8 @@ def test_evaluate_plays_the_fixed_tasks():
     )
     assert (report["task_set"], report["tasks"], report["successes"]) == ("fixed", 20, 20)
     assert demoforge.audit("rollouts")["replayed"] == 20
+    with pytest.raises(demoforge.InputError, match="holds other episodes"):
+        demoforge.evaluate(lambda observation: [0, 0], glyphs="Te", rollouts="rollouts")
     idle = demoforge.evaluate(lambda observation: observation["agent_pos"], max_steps=1)
     digest = (ROOT / "manifests/push-test-tasks.sha256").read_text().split()[0]
     assert (idle["successes"], idle["tasks_sha256"]) == (0, digest)

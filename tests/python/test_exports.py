@@ -1,3 +1,4 @@
+import io
 import json
 import resource
 from pathlib import Path
@@ -12,9 +13,11 @@ import releases
 import yaml
 import zarr
 from exports import assert_replays
+from PIL import Image
 from tool import generate, refusal, run
 
 import demoforge
+from demoforge import lerobot_writer
 
 
 def test_zarr(smoke):
@@ -76,6 +79,37 @@ def test_lerobots_layout(smoke):
     frames = np.concatenate([episode["images"] for episode in demoforge.open(smoke)]) / 255
     statistics = json.loads(Path("out/meta/stats.json").read_text())["observation.image"]
     assert np.allclose(np.ravel(statistics["std"]), frames.std(axis=(0, 1, 2)))
+
+
+def test_lerobot_episodes_are_found_across_row_groups_and_files(smoke, monkeypatch):
+    monkeypatch.setattr(lerobot_writer, "_ROW_GROUP_BYTES", 200_000)
+    monkeypatch.setattr(lerobot_writer, "_FILE_BYTES", 300_000)
+    demoforge.export(smoke, "out", "lerobot", workers=4)
+    episodes = pq.read_table("out/meta/episodes").to_pylist()
+    assert episodes[-1]["data/file_index"] > 0
+    for episode, stored in zip(episodes, demoforge.open(smoke), strict=True):
+        path = f"out/data/chunk-000/file-{episode['data/file_index']:03d}.parquet"
+        rows = pq.read_table(path, filters=[("episode_index", "=", episode["episode_index"])])
+        steps = np.arange(len(stored["actions"]))
+        assert np.array_equal(rows["frame_index"], steps)
+        assert np.array_equal(rows["index"], episode["dataset_from_index"] + steps)
+        files = (io.BytesIO(image["bytes"]) for image in rows["observation.image"].to_pylist())
+        assert np.array_equal([np.asarray(Image.open(file)) for file in files], stored["images"])
+
+
+@pytest.mark.parametrize("form", ["robomimic", "minari"])
+def test_one_environment_is_not_named_for_two_worlds(smoke, form):
+    generate("heavy", "push.glyphs=T", "push.physics.glyph_mass=6")
+    run("merge", smoke, "heavy", "-o", "both")
+    assert "physics.glyph_mass" in refusal("export", "both", "--to", form, "-o", "out")
+    assert not Path("out").exists()
+
+
+@pytest.mark.parametrize(("date", "published"), [("2026-03-04",) * 2, ("04/03/2026", None)])
+def test_croissant_gets_only_a_date_that_is_plain(date, published):
+    generate("in", f"release.date={date}", "push.glyphs=T")
+    run("export", "in", "--to", "huggingface", "-o", "out")
+    assert json.loads(Path("out/croissant.json").read_text()).get("datePublished") == published
 
 
 def test_recovery_data_keeps_its_labels():

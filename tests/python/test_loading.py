@@ -85,7 +85,8 @@ def test_commands_give_the_bytes_of_the_program(smoke):
 
 def test_ctrl_c_interrupts_a_long_call_and_the_module_goes_on():
     script = """
-import demoforge
+import demoforge, signal
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
 try:
     demoforge.generate("push-v1", "big", {"push.episodes_per_goal": 1000})
 except KeyboardInterrupt:

@@ -57,6 +57,15 @@ class Handle {
   hid_t id_;
 };
 
+// UTF-8, of that size or H5T_VARIABLE.
+inline Handle text_type(size_t bytes) {
+  Handle type(H5Tcopy(H5T_C_S1));
+  check(H5Tset_size(type, bytes));
+  check(H5Tset_strpad(type, H5T_STR_NULLPAD));
+  check(H5Tset_cset(type, H5T_CSET_UTF8));
+  return type;
+}
+
 inline Handle type_of(Dtype dtype) {
   if (dtype == Dtype::kUint8) return Handle(H5Tcopy(H5T_STD_U8LE));
   if (dtype == Dtype::kFloat32) return Handle(H5Tcopy(H5T_IEEE_F32LE));

@@ -14,10 +14,7 @@ Handle timeless_properties(hid_t kind) {
 }
 
 void write_text(hid_t group, const std::string& name, ByteView text) {
-  const Handle type(H5Tcopy(H5T_C_S1));
-  check(H5Tset_size(type, text.size()));
-  check(H5Tset_strpad(type, H5T_STR_NULLPAD));
-  check(H5Tset_cset(type, H5T_CSET_UTF8));
+  const Handle type = hdf5::text_type(text.size());
   Handle dataset(H5Dcreate2(group, name.c_str(), type, Handle(H5Screate(H5S_SCALAR)), H5P_DEFAULT,
                             timeless_properties(H5P_DATASET_CREATE), H5P_DEFAULT));
   check(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, text.data()));

@@ -85,8 +85,7 @@ Array parse_npy(Bytes file) {
 
 Bytes format_npy_text(std::string_view text) {
   const std::u32string characters = decode_utf8(text);
-  return with_header(fmt::format("<U{}", characters.size()), {},
-                     {reinterpret_cast<const uint8_t*>(characters.data()), 4 * characters.size()});
+  return with_header(fmt::format("<U{}", characters.size()), {}, bytes_of(characters));
 }
 
 std::string parse_npy_text(ByteView file) {

@@ -59,11 +59,6 @@ struct DirectoryEnd {
 };
 #pragma pack(pop)
 
-template <class Record>
-void append_record(Bytes& bytes, const Record& record) {
-  append(bytes, {reinterpret_cast<const uint8_t*>(&record), sizeof record});
-}
-
 ByteView slice(ByteView archive, uint64_t offset, uint64_t count) {
   if (offset > archive.size() || count > archive.size() - offset) throw DataError("truncated NPZ");
   return archive.subspan(offset, count);
@@ -113,11 +108,10 @@ Bytes format_npz(const Episode& episode, Codec codec) {
                          .stored_bytes = static_cast<uint32_t>(stream.size()),
                          .raw_bytes = static_cast<uint32_t>(file.size()),
                          .name_bytes = static_cast<uint16_t>(name.size())};
-    append_record(
-        directory,
-        DirectoryHeader{.entry = entry, .local_offset = static_cast<uint32_t>(archive.size())});
+    append(directory, bytes_of_one(DirectoryHeader{
+                          .entry = entry, .local_offset = static_cast<uint32_t>(archive.size())}));
     append(directory, as_bytes(name));
-    append_record(archive, LocalHeader{.entry = entry});
+    append(archive, bytes_of_one(LocalHeader{.entry = entry}));
     append(archive, as_bytes(name));
     append(archive, stream);
   };
@@ -130,7 +124,7 @@ Bytes format_npz(const Episode& episode, Codec codec) {
                             .directory_bytes = static_cast<uint32_t>(directory.size()),
                             .directory_offset = static_cast<uint32_t>(archive.size())};
   append(archive, directory);
-  append_record(archive, end);
+  append(archive, bytes_of_one(end));
   return archive;
 }
 

@@ -12,19 +12,11 @@ bool holds_frames(const dataset::Layout& layout) {
   return layout.shape.size() == 4;
 }
 
-Handle text_type(size_t bytes) {
-  Handle type(H5Tcopy(H5T_C_S1));
-  check(H5Tset_size(type, bytes));
-  check(H5Tset_strpad(type, H5T_STR_NULLPAD));
-  check(H5Tset_cset(type, H5T_CSET_UTF8));
-  return type;
-}
-
 }  // namespace
 
-PackedArray::PackedArray(dataset::Array array) : layout(array.layout) {
+PackedArray::PackedArray(const dataset::Array& array) : layout(array.layout) {
   if (!holds_frames(layout)) {
-    chunks.push_back(std::move(array.bytes));
+    chunks.push_back(array.bytes);
     return;
   }
   const size_t bytes = array.bytes.size() / layout.shape[0];
@@ -33,6 +25,22 @@ PackedArray::PackedArray(dataset::Array array) : layout(array.layout) {
                       std::span(array.bytes).subspan(first, bytes));
     chunks.back().shrink_to_fit();
   }
+}
+
+PackedArray PackedArray::rows(size_t first, size_t count) const {
+  const auto keep = [&](auto& items) {
+    const size_t per_row = items.size() / layout.shape[0];
+    items.resize((first + count) * per_row);
+    items.erase(items.begin(), items.begin() + static_cast<ptrdiff_t>(first * per_row));
+  };
+  PackedArray some = *this;
+  some.layout.shape[0] = count;
+  if (holds_frames(layout)) {
+    keep(some.chunks);
+  } else {
+    keep(some.chunks.front());
+  }
+  return some;
 }
 
 struct Hdf5File::Open {

@@ -7,7 +7,9 @@ namespace demoforge::exports {
 
 // An array, ready to write. Frames are compressed one by one, so that a loader can take any.
 struct PackedArray {
-  explicit PackedArray(dataset::Array array);
+  explicit PackedArray(const dataset::Array& array);
+
+  PackedArray rows(size_t first, size_t count) const;
 
   dataset::Layout layout;
   std::vector<Bytes> chunks;  // one plain, or one for each frame

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "demoforge/core/schema.h"
 #include "demoforge/core/text.h"
 #include "demoforge/dataset/card.h"
 
@@ -78,7 +79,11 @@ Json describe_in_croissant(const Json& card, const std::string& summary, const C
        Json::array({{{"@type", "cr:RecordSet"}, {"@id", "episodes"}, {"field", fields}}})}};
   if (card["licence"] != "") description["license"] = card["licence"];
   if (card["url"] != "") description["url"] = card["url"];
-  if (card["date"] != "") description["datePublished"] = card["date"];
+  // The card takes any text. Croissant's readers would have to guess at 04/03/2026.
+  if (!Schema({{"type", "string"}, {"pattern", R"(^\d{4}(-\d\d){0,2}(T.*)?$)"}})
+           .find_fault(card["date"])) {
+    description["datePublished"] = card["date"];
+  }
   if (card["creator"] != "") {
     description["creator"] = {{"@type", "sc:Organization"}, {"name", card["creator"]}};
   }

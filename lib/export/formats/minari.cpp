@@ -6,7 +6,7 @@
 namespace demoforge::exports {
 namespace {
 
-// The first that reads frames which are not JPEG.
+// Minari reads only the versions on its own list. Tested with 0.6.0.
 constexpr const char* kMinariVersion = "0.5.4";
 
 Json filled(std::span<const int> shape, double value) {
@@ -27,6 +27,7 @@ class MinariSink final : public Sink {
       : destination_(destination), file_(data_folder() / "main_data.hdf5") {}
 
   std::function<void()> prepare(std::shared_ptr<const Trajectory> trajectory) override {
+    destination_.require_same_world(*trajectory);
     std::map<std::string, PackedArray> arrays;
     for (const std::string& name : destination_.inputs()) {
       arrays.emplace("observations/" + name, trajectory->at(name));

@@ -28,10 +28,12 @@ class RobomimicSink final : public Sink {
       : destination_(destination), file_(destination.folder / "demos.hdf5") {}
 
   std::function<void()> prepare(std::shared_ptr<const Trajectory> trajectory) override {
+    destination_.require_same_world(*trajectory);
     std::map<std::string, PackedArray> arrays;
     for (const std::string& name : destination_.inputs()) {
-      arrays.emplace("obs/" + name, trajectory->rows(name));
-      arrays.emplace("next_obs/" + name, trajectory->rows(name, 1));
+      const PackedArray all(trajectory->at(name));
+      arrays.emplace("obs/" + name, all.rows(0, trajectory->steps));
+      arrays.emplace("next_obs/" + name, all.rows(1, trajectory->steps));
     }
     arrays.emplace("states", trajectory->joined({"agent_pos", "object_pose", "goal_pose"}));
     arrays.emplace("actions", scaled(trajectory->at("actions")));

@@ -1,15 +1,18 @@
 #include "demoforge/export/formats/sink.h"
 
+#include "demoforge/core/error.h"
+#include "demoforge/push/rules.h"
+
 namespace demoforge::exports {
 
 using dataset::Array;
 
-Array Trajectory::rows(const std::string& name, size_t first) const {
+Array Trajectory::rows(const std::string& name) const {
   const Array& whole = at(name);
   const size_t row_bytes = whole.bytes.size() / whole.layout.shape[0];
   Array some = {whole.layout};
   some.layout.shape[0] = steps;
-  append(some.bytes, std::span(whole.bytes).subspan(first * row_bytes, steps * row_bytes));
+  append(some.bytes, std::span(whole.bytes).first(steps * row_bytes));
   return some;
 }
 
@@ -28,6 +31,16 @@ Array Trajectory::joined(const std::vector<std::string>& names) const {
 std::vector<std::string> Destination::inputs() const {
   if (image_size > 0) return {"agent_pos", "pixels"};
   return {"agent_pos", "goal_pose", "object_pose"};
+}
+
+void Destination::require_same_world(const Trajectory& trajectory) const {
+  const Json& metadata = trajectory.data.metadata;
+  const auto change = push::describe_other_world(rules, metadata["rules"]);
+  if (!change) return;
+  throw InputError(
+      "{}: differs from the first episode in {}. This format names one environment, so export "
+      "each world's episodes on their own",
+      metadata["key"].get<std::string>(), *change);
 }
 
 Json Destination::environment_arguments() const {

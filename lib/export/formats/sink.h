@@ -16,8 +16,8 @@ struct Trajectory {
   std::shared_ptr<const push::Shape> shape;  // null for an imported episode
 
   const dataset::Array& at(const std::string& name) const { return data.arrays.at(name); }
-  // Rows [first, first + steps) of an array.
-  dataset::Array rows(const std::string& name, size_t first = 0) const;
+  // The first N rows of an array.
+  dataset::Array rows(const std::string& name) const;
   // Those rows of some float32 arrays, side by side.
   dataset::Array joined(const std::vector<std::string>& names) const;
 };
@@ -33,6 +33,8 @@ struct Destination {
   std::vector<std::string> inputs() const;
   // For gymnasium.make.
   Json environment_arguments() const;
+  // Throws InputError if the episode would not replay in that environment.
+  void require_same_world(const Trajectory& trajectory) const;
 };
 
 class Sink {

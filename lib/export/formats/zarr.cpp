@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
 #include <fstream>
+#include <mutex>
+#include <utility>
 
 #include "demoforge/core/error.h"
 #include "demoforge/export/formats/sink.h"
@@ -20,6 +22,31 @@ void write_plainly(const fs::path& path, std::string_view contents) {
   if (!(file << contents).flush()) throw Error("{}: cannot be written", path.string());
 }
 
+// Chunks span episodes, so they fill in the ordered step. Whichever worker is free then stores
+// them.
+class FullChunks {
+ public:
+  void add(fs::path path, Bytes rows) {
+    const std::lock_guard lock(mutex_);
+    waiting_.emplace_back(std::move(path), std::move(rows));
+  }
+
+  void store() {
+    std::unique_lock lock(mutex_);
+    const auto taken = std::exchange(waiting_, {});
+    lock.unlock();
+    for (const auto& [path, rows] : taken) {
+      Bytes stream;
+      append_compressed(stream, dataset::Codec::kZlib, rows);
+      write_plainly(path, as_text(stream));
+    }
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<std::pair<fs::path, Bytes>> waiting_;
+};
+
 // Grows along its first dimension.
 class ZarrArray {
  public:
@@ -33,18 +60,21 @@ class ZarrArray {
     fs::create_directories(folder_);
   }
 
-  void add(ByteView rows) {
+  uint64_t rows() const { return shape_[0]; }
+
+  void add(ByteView rows, FullChunks& full) {
     shape_[0] += rows.size() / row_bytes_;
     while (!rows.empty()) {
       const size_t taken = std::min(rows.size(), chunk_bytes_ - pending_.size());
+      pending_.reserve(chunk_bytes_);
       append(pending_, rows.first(taken));
       rows = rows.subspan(taken);
-      if (pending_.size() == chunk_bytes_) write_chunk();
+      if (pending_.size() == chunk_bytes_) close_chunk(full);
     }
   }
 
-  void finish() {
-    if (!pending_.empty()) write_chunk();
+  void finish(FullChunks& full) {
+    if (!pending_.empty()) close_chunk(full);
     std::vector<uint64_t> chunks = shape_;
     chunks[0] = chunk_bytes_ / row_bytes_;
     const Json description = {{"zarr_format", 2},
@@ -59,14 +89,11 @@ class ZarrArray {
   }
 
  private:
-  void write_chunk() {
+  void close_chunk(FullChunks& full) {
     pending_.resize(chunk_bytes_, 0);
-    Bytes stream;
-    append_compressed(stream, dataset::Codec::kZlib, pending_);
-    std::string name = std::to_string(chunks_written_++);
+    std::string name = std::to_string(chunks_closed_++);
     for (size_t axis = 1; axis < shape_.size(); ++axis) name += ".0";
-    write_plainly(folder_ / name, as_text(stream));
-    pending_.clear();
+    full.add(folder_ / name, std::exchange(pending_, {}));
   }
 
   fs::path folder_;
@@ -74,7 +101,7 @@ class ZarrArray {
   std::vector<uint64_t> shape_;
   size_t row_bytes_, chunk_bytes_;
   Bytes pending_;
-  size_t chunks_written_ = 0;
+  size_t chunks_closed_ = 0;
 };
 
 // Corners of the outline, spread evenly among them all.
@@ -105,6 +132,7 @@ class ZarrSink final : public Sink {
         ends_(root_ / "meta/episode_ends", "<i8", {0}, sizeof steps_) {}
 
   std::function<void()> prepare(std::shared_ptr<const Trajectory> trajectory) override {
+    full_.store();
     std::map<std::string, Array> arrays = {{"action", trajectory->rows("actions")},
                                            {"reward", trajectory->rows("rewards")}};
     if (trajectory->data.arrays.contains("labels")) arrays["label"] = trajectory->rows("labels");
@@ -121,21 +149,21 @@ class ZarrSink final : public Sink {
         arrays_
             .try_emplace(name, root_ / "data" / name, numpy_name(array.layout.dtype),
                          array.layout.shape, array.bytes.size() / steps)
-            .first->second.add(array.bytes);
-        rows_[name] += steps;
+            .first->second.add(array.bytes, full_);
       }
       steps_ += steps;
-      ends_.add({reinterpret_cast<const uint8_t*>(&steps_), sizeof steps_});
+      ends_.add(bytes_of_one(steps_), full_);
     };
   }
 
   void finish() override {
-    for (auto& [name, array] : arrays_) {
-      array.finish();
-      // Imported episodes have no keypoints, and every array must span all steps.
-      if (rows_[name] != steps_) fs::remove_all(root_ / "data" / name);
+    for (auto& array : arrays_) array.second.finish(full_);
+    ends_.finish(full_);
+    full_.store();
+    // Imported episodes have no keypoints, and every array must span all steps.
+    for (const auto& [name, array] : arrays_) {
+      if (array.rows() != steps_) fs::remove_all(root_ / "data" / name);
     }
-    ends_.finish();
     for (const char* group : {".", "data", "meta"}) {
       write_plainly(root_ / group / ".zgroup", R"({"zarr_format": 2})");
     }
@@ -147,7 +175,7 @@ class ZarrSink final : public Sink {
   uint64_t steps_ = 0;
   ZarrArray ends_;
   std::map<std::string, ZarrArray> arrays_;
-  std::map<std::string, uint64_t> rows_;
+  FullChunks full_;
 };
 
 }  // namespace

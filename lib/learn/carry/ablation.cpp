@@ -62,6 +62,7 @@ void teach_and_score(Teaching& teaching, int trials, const fs::path& folder,
   teaching.scores = parse_json(read_input_file(kept, kMiB), kept.string());
 }
 
+// The counts get no interval: every seed plays the same trials, so they are not independent.
 Json summarize(const std::vector<const Teaching*>& cell) {
   Json summary = {{"steps_to_five", Json::array()}};
   for (const Teaching* teaching : cell) {
@@ -77,8 +78,6 @@ Json summarize(const std::vector<const Teaching*>& cell) {
         sum += teaching->scores.at(order).at(count).get<size_t>();
       summary[order][count] = sum;
     }
-    summary[order]["interval"] =
-        wilson_interval(summary[order]["successes"], summary[order]["tasks"]);
   }
   return summary;
 }

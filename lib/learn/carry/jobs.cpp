@@ -4,6 +4,7 @@
 #include "demoforge/core/error.h"
 #include "demoforge/core/intervals.h"
 #include "demoforge/core/parallel.h"
+#include "demoforge/export/comparison.h"
 #include "demoforge/learn/carry/carrier.h"
 #include "demoforge/learn/carry/dagger.h"
 #include "demoforge/learn/carry/ppo.h"
@@ -13,16 +14,18 @@ namespace {
 
 using carry::Score;
 
-std::string format_line(std::string_view label, const Json& scores) {
+std::vector<std::string> row_of(const std::string& label, const Json& scores) {
   const auto count = [&](const char* key, const char* interval) {
-    return fmt::format("{:>5} of {} ({:.0f}% to {:.0f}%)", scores[key].dump(),
-                       scores["tasks"].dump(), 100 * scores[interval][0].get<double>(),
+    return fmt::format("{} of {} ({:.0f}% to {:.0f}%)", scores[key].dump(), scores["tasks"].dump(),
+                       100 * scores[interval][0].get<double>(),
                        100 * scores[interval][1].get<double>());
   };
-  return fmt::format("{:<9}{:<29}{:<29}{:>7.3f}{:>8.3f}{:>8.3f}\n", label,
-                     count("successes", "interval"), count("strict", "strict_interval"),
-                     scores["margin"].get<double>(), scores["speed_error"].get<double>(),
-                     scores["yaw_error"].get<double>());
+  std::vector<std::string> row = {label, count("successes", "interval"),
+                                  count("strict", "strict_interval")};
+  for (const char* key : {"margin", "speed_error", "yaw_error"}) {
+    row.push_back(fmt::format("{:.3f}", scores[key].get<double>()));
+  }
+  return row;
 }
 
 }  // namespace
@@ -53,7 +56,7 @@ Json score_carrier(const carry::Policy& policy, const Json& settings, const Exec
     scores[i] = play(policy, {seed, settings["spheres"]});
     progress.advance();
   });
-  const auto mean = [&](double Score::*sum) {
+  const auto mean = [&](auto sum) {
     std::vector<double> means;
     for (const Score& score : scores) means.push_back(score.mean(score.*sum));
     return mean_of(means);
@@ -78,20 +81,21 @@ Evaluation evaluate_carry(const fs::path& run, const Json& settings, const Workp
                                policy->max_spheres()));
   }
   if (settings["shuffle_slots"]) policy->shuffle_slots();
-  Evaluation result{score_carrier(*policy, settings, workplace.execution),
-                    fmt::format("{:<12}{:<29}{:<27}{}\n", "", "none dropped", "strict",
-                                "margin   speed     yaw")};
-  result.table += format_line(policy->sees_spheres() ? "teacher" : "student", result.scores);
+  Evaluation result{score_carrier(*policy, settings, workplace.execution)};
+  exports::Table table = {"",
+                          {{"", "none dropped", "strict", "margin", "speed", "yaw"},
+                           row_of(policy->sees_spheres() ? "teacher" : "student", result.scores)}};
   for (const auto& baseline : {carry::make_hand_policy(), carry::make_level_policy()}) {
     if (!settings["baselines"]) break;
     const Json scores = score_carrier(*baseline, settings, workplace.execution);
     result.scores["baselines"][baseline->name()] = scores;
-    result.table += format_line(baseline->name(), scores);
+    table.rows.push_back(row_of(baseline->name(), scores));
   }
   result.scores.update({{"spheres", settings["spheres"]},
                         {"seed", settings["seed"]},
                         {"engine", carry::engine_version()},
                         {"weights_sha256", policy->model().weights().digest()}});
+  result.table = table.to_text();
   result.table += fmt::format(
       "{} sphere(s) for 20 s in {}, with 95% Wilson intervals; the mean margin in m, and the mean "
       "errors of speed and yaw rate\n",

@@ -18,10 +18,7 @@ std::shared_ptr<Network> make_network(const Design& design, uint64_t seed) {
 }
 
 std::string digest_of(const glyph::Body& body) {
-  const std::vector<glyph::Triangle>& mesh = body.triangles;
-  return Sha256()
-      .add({reinterpret_cast<const uint8_t*>(mesh.data()), mesh.size() * sizeof mesh[0]})
-      .hex();
+  return Sha256().add(bytes_of(body.triangles)).hex();
 }
 
 }  // namespace

@@ -5,8 +5,8 @@
 #include "demoforge/core/error.h"
 #include "demoforge/core/text.h"
 #include "demoforge/dataset/statistics.h"
-#include "demoforge/glyph/body_file.h"
 #include "demoforge/learn/data.h"
+#include "demoforge/push/body_store.h"
 #include "demoforge/push/checks.h"
 #include "demoforge/push/renderer.h"
 #include "demoforge/push/rules.h"
@@ -14,7 +14,6 @@
 namespace demoforge::learn {
 namespace {
 
-constexpr int kDefaultImageSize = 96;
 constexpr auto kFrameCodec = dataset::Codec::kZstd;
 
 class Loader {
@@ -23,10 +22,9 @@ class Loader {
       : with_frames_(with_frames), execution_(execution) {}
 
   void add(const dataset::Release& release) {
-    for (const auto& [path, text] : release.assets()) {
-      shapes_[path] = std::make_shared<push::Shape>(glyph::parse_body_file(text, path));
-      result_.bodies[path] = text;
-    }
+    dataset::Assets bodies = release.assets();
+    shapes_.merge(push::parse_shapes(bodies));
+    result_.bodies.merge(bodies);
     const auto convert_episode = [&](const std::string& key, const dataset::Episode& episode) {
       return convert(push::Record(episode), key);
     };
@@ -44,7 +42,7 @@ class Loader {
       result_.episodes.push_back(std::move(episode));
     }
     std::ranges::stable_sort(result_.episodes, {}, &Demonstration::body_path);
-    if (with_frames_ && result_.image_size == 0) result_.image_size = kDefaultImageSize;
+    if (with_frames_ && result_.image_size == 0) result_.image_size = push::kDefaultImageSize;
     result_.pusher_radius_px = rules_["physics"]["pusher_radius_px"];
     result_.setup = {
         {"characters", encode_utf8(std::u32string(characters.begin(), characters.end()))},
@@ -58,8 +56,7 @@ class Loader {
 
  private:
   Demonstration convert(const push::Record& record, const std::string& key) {
-    push::Findings failed;
-    if (!push::check_arrays(record, failed)) throw DataError("{}: {}", key, failed.back().detail);
+    push::require_safe(record);
     note_settings(record);
     const auto targets = record.labels.empty() ? record.actions : record.labels;
     Demonstration episode = {
@@ -74,7 +71,7 @@ class Loader {
       throw DataError("{}: its body is not in the release", key);
     }
     if (record.images.empty()) return episode;
-    failed.clear();
+    push::Findings failed;
     if (episode.shape) push::check_frames(record, episode.shape->body, failed);
     for (size_t step = 0; (!episode.shape || !failed.empty()) && step < record.steps(); ++step) {
       append_compressed(episode.frames.emplace_back(), kFrameCodec, record.frame(step));
@@ -88,9 +85,8 @@ class Loader {
     for (const char* key : {"max_steps", "success_coverage"}) rules[key] = defaults_.at(key);
     const std::lock_guard lock(mutex_);
     if (rules_.is_null()) rules_ = rules;
-    if (rules_ != rules) {
-      throw InputError("its physics differ from those of other episodes: {}",
-                       join(describe_changes(rules_, rules)));
+    if (const auto change = push::describe_other_world(rules_, rules)) {
+      throw InputError("its physics differ from those of other episodes: {}", *change);
     }
     if (result_.image_size == 0) result_.image_size = record.image_size;
     if (record.image_size != 0 && record.image_size != result_.image_size) {
@@ -104,7 +100,7 @@ class Loader {
   std::mutex mutex_;
   const Json defaults_ = push::default_push_table();
   Json rules_;
-  std::map<std::string, std::shared_ptr<const push::Shape>> shapes_;
+  push::Shapes shapes_;
   std::map<std::string, Demonstration> by_key_;
   Demonstrations result_;
 };

@@ -4,6 +4,7 @@
 #include "demoforge/core/settings.h"
 #include "demoforge/core/text.h"
 #include "demoforge/dataset/manifest.h"
+#include "demoforge/export/comparison.h"
 #include "demoforge/learn/push/closed_loop.h"
 #include "demoforge/learn/push/sampler.h"
 #include "demoforge/learn/trainer.h"
@@ -63,19 +64,18 @@ void start_from_run(Json& settings, const fs::path& folder, Agent& agent, const 
   init = "sha256:" + earlier->weights_sha256();
 }
 
-std::string format_line(std::string_view label, const Json& scores) {
-  return fmt::format("{:<7}{:>6} of {:<6}{:>8.3f}{:>8.3f}{:>8.0f}\n", label,
-                     scores["successes"].dump(), scores["tasks"].dump(),
-                     scores["final_coverage"].get<double>(), scores["best_coverage"].get<double>(),
-                     scores["steps"].get<double>());
-}
-
 std::string format_table(const Json& scores) {
-  std::string table = "letter       solved       final    best   steps\n";
-  for (const auto& letter : scores["letters"].items()) {
-    table += format_line(letter.key(), letter.value());
-  }
-  return table + format_line("all", scores) +
+  exports::Table table = {"", {{"letter", "solved", "final", "best", "steps"}}};
+  const auto add = [&](const std::string& label, const Json& own) {
+    table.rows.push_back({label,
+                          fmt::format("{} of {}", own["successes"].dump(), own["tasks"].dump()),
+                          fmt::format("{:.3f}", own["final_coverage"].get<double>()),
+                          fmt::format("{:.3f}", own["best_coverage"].get<double>()),
+                          fmt::format("{:.0f}", own["steps"].get<double>())});
+  };
+  for (const auto& letter : scores["letters"].items()) add(letter.key(), letter.value());
+  add("all", scores);
+  return table.to_text() +
          fmt::format(
              "95% Wilson interval {:.1f}% to {:.1f}%; success is {} coverage within {} steps\n"
              "tasks: {}, SHA-256 {}\n",
@@ -151,9 +151,15 @@ Evaluation evaluate_push(const fs::path& run, const Json& settings, const Workpl
                     setup["p95_steps"].dump()));
   }
 
-  Json report = conclude_evaluation(
-      trials, roll_out(*agent, trials.list, settings["max_steps"], workplace.execution), settings,
-      setup["rules"], "sha256:" + agent->weights_sha256(), workplace.execution);
+  if (trials.origin == "fixed") {
+    workplace.note(
+        "the fixed tasks are letters of Liberation Sans Bold, with the goal at the centre; "
+        "--set tasks=RELEASE takes a release's starts");
+  }
+  const push::Scorer scorer(trials, settings, setup["rules"], "sha256:" + agent->weights_sha256());
+  Json report =
+      scorer.conclude(roll_out(*agent, trials.list, settings["max_steps"], workplace.execution),
+                      workplace.execution);
   report["weights_sha256"] = agent->weights_sha256();
   return {report, format_table(report)};
 }

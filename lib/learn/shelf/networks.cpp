@@ -4,6 +4,7 @@
 #include "demoforge/learn/layers.h"
 #include "demoforge/learn/shelf/unet.h"
 #include "demoforge/shelf/object.h"
+#include "demoforge/shelf/pushes.h"
 
 namespace demoforge::learn {
 namespace {
@@ -13,7 +14,6 @@ constexpr double kFirstLogit = -2.197;  // a probability of 0.1
 constexpr double kLeastChance = 1e-7;
 
 Tensor cross_entropy(const Tensor& logits, const Tensor& targets) {
-  // Sigmoid and log are vectorised in every libtorch; its own fused loss is not.
   return logits.relu() - logits * targets - logits.abs().sigmoid().log();
 }
 
@@ -72,7 +72,7 @@ class Choosers final : public Network {
  public:
   explicit Choosers(const shelf::Grid& grid)
       : layers_(static_cast<int64_t>(grid.layers)),
-        rod_layer_(static_cast<int64_t>(grid.layer_at(100))) {
+        rod_layer_(static_cast<int64_t>(grid.layer_at(shelf::kRodHeight))) {
     for (const std::string name : {"view", "push"}) {
       const auto add = [&](const char* part, int64_t inputs) {
         convolutions_.push_back(
