@@ -31,11 +31,12 @@ class FullChunks {
     waiting_.emplace_back(std::move(path), std::move(rows));
   }
 
+  // One at a time, so that other workers can take their share.
   void store() {
-    std::unique_lock lock(mutex_);
-    const auto taken = std::exchange(waiting_, {});
-    lock.unlock();
-    for (const auto& [path, rows] : taken) {
+    for (std::unique_lock lock(mutex_); !waiting_.empty(); lock.lock()) {
+      const auto [path, rows] = std::move(waiting_.back());
+      waiting_.pop_back();
+      lock.unlock();
       Bytes stream;
       append_compressed(stream, dataset::Codec::kZlib, rows);
       write_plainly(path, as_text(stream));
