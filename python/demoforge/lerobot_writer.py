@@ -23,12 +23,17 @@ _QUANTILES = {"q01": 0.01, "q10": 0.1, "q50": 0.5, "q90": 0.9, "q99": 0.99}
 _POSES = ["x", "y", "angle", "goal_x", "goal_y", "goal_angle"]
 
 
-def _column_statistics(column: NDArray[Any]) -> Json:
-    values = column.reshape(len(column), -1).astype(np.float64)
-    quantiles = np.quantile(values, list(_QUANTILES.values()), axis=0)
-    found = {name: getattr(values, name)(axis=0) for name in ("min", "max", "mean", "std")}
-    found |= dict(zip(_QUANTILES, quantiles, strict=True))
-    return {name: value.tolist() for name, value in found.items()} | {"count": [len(column)]}
+def _column_statistics(parts: list[NDArray[Any]]) -> Json:
+    """One component at a time, since a large export's column takes hundreds of megabytes."""
+    tables = [part.reshape(len(part), -1) for part in parts]
+    statistics: Json = {}
+    for component in range(tables[0].shape[1]):
+        values = np.concatenate([table[:, component] for table in tables], dtype=np.float64)
+        found = {name: getattr(values, name)() for name in ("min", "max", "mean", "std")}
+        quantiles = np.quantile(values, list(_QUANTILES.values()), overwrite_input=True)
+        for name, value in (found | dict(zip(_QUANTILES, quantiles, strict=True))).items():
+            statistics.setdefault(name, []).append(float(value))
+    return statistics | {"count": [sum(map(len, parts))]}
 
 
 def _image_statistics(histogram: NDArray[np.float64], frames: int) -> Json:
@@ -191,9 +196,7 @@ class Writer:
         episodes.parent.mkdir(parents=True)
         pq.write_table(pa.Table.from_pylist(self._episodes), episodes)
         self._write_tasks(meta / "tasks.parquet")
-        statistics = {
-            name: _column_statistics(np.concatenate(parts)) for name, parts in self._columns.items()
-        }
+        statistics = {name: _column_statistics(parts) for name, parts in self._columns.items()}
         if self._image_size:
             statistics[_IMAGE] = _image_statistics(self._histogram, self._frames)
         (meta / "stats.json").write_text(json.dumps(statistics, indent=1))

@@ -79,6 +79,10 @@ def test_lerobots_layout(smoke):
     frames = np.concatenate([episode["images"] for episode in demoforge.open(smoke)]) / 255
     statistics = json.loads(Path("out/meta/stats.json").read_text())["observation.image"]
     assert np.allclose(np.ravel(statistics["std"]), frames.std(axis=(0, 1, 2)))
+    actions = np.array(table["action"].to_pylist())
+    statistics = json.loads(Path("out/meta/stats.json").read_text())["action"]
+    assert np.allclose(statistics["q90"], np.quantile(actions, 0.9, axis=0))
+    assert np.allclose(statistics["std"], actions.std(axis=0))
 
 
 def test_lerobot_episodes_are_found_across_row_groups_and_files(smoke, monkeypatch):
