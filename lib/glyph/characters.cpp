@@ -108,6 +108,7 @@ std::string code_of(char32_t character) {
 }
 
 std::string describe(char32_t character) {
+  if (character == 0) return code_of(character);  // it would end a message
   return fmt::format("'{}' ({})", encode_utf8({&character, 1}), code_of(character));
 }
 

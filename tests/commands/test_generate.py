@@ -1,4 +1,3 @@
-import json
 import os
 import shutil
 from pathlib import Path
@@ -35,14 +34,10 @@ def test_every_storage_has_the_same_content_and_passes(smoke, container, compres
     assert (report["replayed"], report["max_state_error"]) == (12, 0)
 
 
-def test_a_shard_of_the_committed_manifest_reproduces(smoke):
+def test_a_shard_of_the_committed_manifest_reproduces():
     manifest = ROOT / "manifests/push-v1.json"
-    recorded = json.loads(manifest.read_text())
-    shard = next(file["path"] for file in recorded["files"] if "data/u0054" in file["path"])
-    same_libraries = recorded["libraries"] == releases.manifest(smoke)["libraries"]
-    report = run("reproduce", manifest, "--shard", shard, status=0 if same_libraries else 1)
-    assert report["compared"] == 1
-    assert same_libraries or report["differing_ingredients"][0].startswith("compressor")
+    shard = next(path for path in manifest.read_text().split('"') if path.startswith("data/u0054"))
+    assert run("reproduce", manifest, "--shard", shard)["compared"] == 1
 
 
 def test_a_finished_release_is_left_alone_or_grows(copy, smoke):
