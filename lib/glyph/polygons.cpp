@@ -119,14 +119,15 @@ bool encloses(const ClipperLib::Path& outer, const ClipperLib::Path& inner) {
 // Where loops touch, Clipper's tree can give a hole the wrong parent or call it an island. Their
 // directions are right, so each hole goes to the smallest island round it.
 std::vector<Polygon> nest(ClipperLib::Paths paths) {
-  const auto holes = std::ranges::stable_partition(paths, ClipperLib::Orientation);
+  const auto first_hole =
+      std::stable_partition(paths.begin(), paths.end(), ClipperLib::Orientation);
   std::vector<Polygon> polygons;
   std::multimap<double, size_t> islands_by_area;
-  for (const ClipperLib::Path& island : std::span(paths.begin(), holes.begin())) {
+  for (const ClipperLib::Path& island : std::span(paths.begin(), first_hole)) {
     islands_by_area.emplace(ClipperLib::Area(island), polygons.size());
     polygons.emplace_back(1, to_loop(island));
   }
-  for (const ClipperLib::Path& hole : holes) {
+  for (const ClipperLib::Path& hole : std::span(first_hole, paths.end())) {
     const auto parent =
         std::find_if(islands_by_area.upper_bound(-ClipperLib::Area(hole)), islands_by_area.end(),
                      [&](const auto& island) { return encloses(paths[island.second], hole); });

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <ATen/core/ivalue.h>  // first, or Clang cannot parse libtorch 1.13 as C++20
+
 #include "demoforge/core/files.h"
 #include "demoforge/core/json_fwd.h"
 #include "demoforge/learn/network.h"
